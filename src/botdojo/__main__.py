@@ -1,0 +1,3 @@
+from botdojo.cli import main
+
+main()

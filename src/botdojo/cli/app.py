@@ -1,0 +1,35 @@
+"""The list of commands, and how a mistake ends one."""
+
+import sys
+
+import typer
+
+from botdojo.cli import output
+from botdojo.core.errors import UserError
+
+USER_ERROR = 2
+
+app = typer.Typer(
+    help="A workbench for game-AI contest bots.",
+    epilog="Example: botdojo demo",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+PANELS: dict[str, list[output.Command]] = {
+    "Play": [],
+    "Measure": [],
+    "Look": [],
+    "Set up": [],
+}
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except UserError as error:
+        print(f"botdojo: {output.printable(str(error))}", file=sys.stderr)
+        sys.exit(USER_ERROR)

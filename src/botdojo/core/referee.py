@@ -1,0 +1,85 @@
+"""All that the arena knows of a game: a referee takes a fixture and returns its outcome."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from botdojo.core.game import Map
+from botdojo.core.params import Field, Value
+from botdojo.core.result import Result
+
+Keep = Literal["always", "faults", "never"]
+"""When to return a replay."""
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A bot, resolved and checked: either a Python class or a command. Plain data."""
+
+    name: str
+    """As the user wrote it, with its parameters."""
+    python: str = ""
+    """`module:Class` or `file.py:Class`."""
+    command: tuple[str, ...] = ()
+    """The words of a command line, with `{placeholders}` for parameters still in them."""
+    params: Mapping[str, Value] = field(default_factory=dict)
+    """The values that differ from the defaults."""
+    fields: Mapping[str, Field] = field(default_factory=dict)
+    """The parameters that it declares."""
+    dialect: Mapping[str, Value] = field(default_factory=dict)
+    folder: str = ""
+    """Where it runs, if it is not frozen."""
+    bundle: str = ""
+    """The digest of its frozen files, if it is."""
+    build: str = ""
+    """A shell command, run once where the frozen files are unpacked."""
+
+    def values(self) -> dict[str, Value]:
+        """Every parameter, defaults included."""
+        return {name: field.default for name, field in self.fields.items()} | dict(self.params)
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """One game to play."""
+
+    seats: tuple[Entrant, ...]
+    seed: int
+    settings: Mapping[str, Value] = field(default_factory=dict)
+    map: Map | None = None
+    strict_clock: bool = False
+    draw: bool = False
+    keep: Keep = "always"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Result
+    replay: bytes | None = None
+    """The bytes of a replay file."""
+
+
+class Referee(Protocol):
+    """A built-in game or an outside program. Plain data, so it can be stored and sent."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def players(self) -> tuple[int, int]:
+        """The fewest and the most."""
+
+    @property
+    def seeds(self) -> range:
+        """The seeds that it honours. Empty if it takes none, so that its games are no pairs."""
+
+    def settings(self, given: Mapping[str, object]) -> dict[str, Value]:
+        """Check and convert the settings that a user gave."""
+
+    def maps(self, word: str) -> list[Map]:
+        """The maps that a kind, a file or a folder stands for."""
+
+    def prepare(self, fixture: Fixture) -> None:
+        """Compile and build what the fixture needs; raise `UserError` if it cannot be played."""
+
+    def play(self, fixture: Fixture) -> Outcome: ...

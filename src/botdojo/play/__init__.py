@@ -1,0 +1,1 @@
+"""One game: bot processes, pipes and sockets, clocks, recording, outside referees."""

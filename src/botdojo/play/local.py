@@ -1,0 +1,55 @@
+"""Bots in the caller's own process, off the clock: for tests, debuggers and profilers."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+from botdojo.core.bot import Bot, Client, Mind
+from botdojo.core.engine import Reply, Request
+from botdojo.core.game import Game, Map, Setup, load
+from botdojo.core.params import split_assignments
+from botdojo.core.replay import Replay, Seat
+from botdojo.play.journal import nodes_note
+from botdojo.play.loop import Player, run_game
+
+
+class LocalPlayer(Player):
+    """A Python bot behind its game's real protocol. Its exceptions reach the caller."""
+
+    def __init__(self, game: Game, bot: Bot[Any, Any], name: str = "", token: str = "") -> None:
+        super().__init__(
+            name or type(bot).__name__, Seat(seed=bot.seed, params=bot.params.values())
+        )
+        self.mind = Mind(bot)
+        self.client: Client = load(game.client)(self.mind, token)
+
+    def ask(self, request: Request, script: Sequence[int] | None = None) -> Reply:
+        """`script` makes the bot search a recorded turn's node counts."""
+        self.mind.begin_turn(script)
+        if request.data:
+            reply = self.client.answer(io.BytesIO(request.data)) or b""
+        else:
+            reply = self.client.greeting()
+        self.journal.write(self.mind.bot.draw.take() + nodes_note(self.mind.counts))
+        return Reply(reply)
+
+
+def play_here(
+    game: Game,
+    *bots: str | type[Bot[Any, Any]],
+    seed: int = 0,
+    map: Map | None = None,
+    draw: bool = False,
+    **settings: object,
+) -> Replay:
+    """One recorded game between bot classes or built-in bots, such as `"champion:nodes=500"`."""
+    setup = Setup(seed, len(bots), game.settings.parse(settings, "setting"), map)
+    players = []
+    for seat, bot in enumerate(bots):
+        label = bot if isinstance(bot, str) else bot.__name__
+        name, _, given = label.partition(":")
+        kind = load(game.bots[name].path) if isinstance(bot, str) else bot
+        params = split_assignments(given.split(",") if given else ())
+        instance = kind.create(seed=setup.bot_seed(seat), draw=draw, **params)
+        players.append(LocalPlayer(game, instance, label, setup.token(seat)))
+    return run_game(game, load(game.engine)(setup), players, record=True)

@@ -1,0 +1,105 @@
+"""The loop of one game: ask each player, step the engine, and write down what happened."""
+
+import statistics
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from botdojo.core.engine import Engine, Reply, Request, Status, ranks
+from botdojo.core.game import Game
+from botdojo.core.replay import Frame, Move, Replay, Seat, pack
+from botdojo.core.result import Result, Standing
+from botdojo.play.journal import Journal
+
+
+class BotFailure(Exception):
+    """A player could not give a reply."""
+
+    def __init__(self, status: Status, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+class Player(ABC):
+    """A seat's bot, as the loop sees it."""
+
+    def __init__(self, name: str, seat: Seat) -> None:
+        self.name = name
+        self.seat = seat
+        self.journal = Journal()
+
+    @abstractmethod
+    def ask(self, request: Request) -> Reply:
+        """Raises `BotFailure`."""
+
+    def leave(self, farewell: bytes = b"") -> None:  # noqa: B027
+        """End the bot. Calling this again does nothing."""
+
+
+def run_game(game: Game, engine: Engine, players: Sequence[Player], *, record: bool) -> Replay:
+    """Play to the end. Without `record`, the replay has a result but no frames.
+
+    Players are asked one after another, so a game never needs more than one core.
+    """
+    frames = []
+    times: list[list[float]] = [[] for _ in players]
+    while requests := engine.requests():
+        turn, state = engine.turn, pack(engine.snapshot() if record else None)
+        moves = [_ask(engine, seat, players[seat], request) for seat, request in requests.items()]
+        replies = {m.seat: Reply(m.reply, m.seconds) for m in moves if m.reply is not None}
+        if record:
+            frames.append(Frame(turn, state, moves))
+        if turn > 0:
+            for seat, reply in replies.items():
+                times[seat].append(reply.seconds * 1000)
+        engine.step(replies)
+        for seat in engine.faults.keys() | engine.farewells.keys():
+            players[seat].leave(engine.farewells.get(seat, b""))
+    if record:
+        frames.append(Frame(engine.turn, pack(engine.snapshot())))
+    for seat, player in enumerate(players):
+        player.leave()
+        player.seat.fault = engine.faults.get(seat)
+    return Replay(
+        result=_result(game, engine, players, times),
+        version=game.version,
+        settings=engine.setup.settings.values(),
+        seats=[player.seat for player in players],
+        board=pack(engine.board() if record else None),
+        frames=frames,
+    )
+
+
+def _ask(engine: Engine, seat: int, player: Player, request: Request) -> Move:
+    try:
+        reply = player.ask(request)
+    except BotFailure as failure:
+        engine.fault(seat, failure.status, str(failure))
+        return player.journal.close_turn(Move(seat, None))
+    return player.journal.close_turn(Move(seat, reply.data, reply.seconds))
+
+
+def _result(
+    game: Game, engine: Engine, players: Sequence[Player], times: list[list[float]]
+) -> Result:
+    scores = engine.scores()
+    setup = engine.setup
+    return Result(
+        game=game.name,
+        seed=setup.seed,
+        map=setup.map.name if setup.map else "",
+        turns=engine.turns_played,
+        players=list(map(_standing, players, ranks(scores), scores, times)),
+        facts={key: fact for p in players for key, fact in p.journal.facts.of_game.items()},
+    )
+
+
+def _standing(player: Player, rank: int, score: float, times: list[float]) -> Standing:
+    standing = Standing(bot=player.name, rank=rank, score=score, facts=player.journal.facts.of_bot)
+    if times:
+        standing.median_ms = round(statistics.median(times), 3)
+        standing.worst_ms = round(max(times), 3)
+    if fault := player.seat.fault:
+        standing.status = fault.status
+        standing.reason = f"turn {fault.turn}: {fault.reason}"
+        standing.stderr = player.journal.last_words()
+    return standing
