@@ -158,7 +158,8 @@ def _search(
     cost = routes.cost
     for i in range(routes.size[0]):
         cost[routes.touched[i]], routes.place[routes.touched[i]] = FAR, NONE
-    routes.size[0] = waiting = 0
+    routes.size[0] = 0
+    waiting = np.int64(0)
     for source in sources:
         routes.parent[source] = NONE
         waiting = _improve(routes, waiting, source, 0.0, 0.0)
@@ -215,7 +216,8 @@ def _sink(routes: Routes, waiting: int) -> None:
     """Fill the heap's empty top with the node that lies just past its end."""
     heap, priority = routes.heap, routes.priority
     node, at = heap[waiting], 0
-    while (child := 2 * at + 1) < waiting:
+    while 2 * at + 1 < waiting:
+        child = 2 * at + 1
         if child + 1 < waiting and priority[heap[child + 1]] < priority[heap[child]]:
             child += 1
         if priority[heap[child]] >= priority[node]:
