@@ -16,10 +16,11 @@ from botdojo.core.result import Result
 
 FORMAT = 1
 SUFFIX = ".replay"
+MAGIC = b"BOTDOJO REPLAY "
 MAX_BYTES = 256 << 20
 """The largest replay that is opened, before and after decompression."""
 
-_HEADER = re.compile(rb"BOTDOJO REPLAY (\d{1,9})\n")
+_HEADER = re.compile(MAGIC + rb"(\d{1,9})\n")
 _COMPRESSION_LEVEL = 3  # Every game is compressed, so speed counts for more than size.
 
 
@@ -72,7 +73,7 @@ class Replay(msgspec.Struct, kw_only=True):
 
     def to_bytes(self) -> bytes:
         body = zlib.compress(_encode(self), _COMPRESSION_LEVEL)
-        return b"BOTDOJO REPLAY %d\n" % FORMAT + body
+        return MAGIC + b"%d\n" % FORMAT + body
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "The replay") -> "Replay":
