@@ -1,0 +1,20 @@
+"""The two bots that do not think."""
+
+from botdojo.core.bot import Bot
+from botdojo.core.budget import Budget
+from botdojo.games.hypersonic.protocol import Action, Observation
+
+_BOMB_CHANCE = 0.1
+
+
+class Idle(Bot[Observation, Action]):
+    def act(self, observation: Observation, budget: Budget) -> Action:
+        me = observation.me
+        return Action(me.x, me.y)
+
+
+class Random(Bot[Observation, Action]):
+    def act(self, observation: Observation, budget: Budget) -> Action:
+        me = observation.me
+        x, y = self.rng.choice(observation.steps(me.x, me.y))
+        return Action(x, y, bomb=self.rng.random() < _BOMB_CHANCE)
