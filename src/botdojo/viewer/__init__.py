@@ -1,0 +1,1 @@
+"""The web pages: the replay player, and the results of runs."""

@@ -1,0 +1,69 @@
+"""Templates, and the player's page: served, or saved whole in one file."""
+
+import base64
+import functools
+import gzip
+import secrets
+from pathlib import Path
+
+import jinja2
+
+from botdojo.core.replay import Replay
+from botdojo.viewer.reel import Reel
+
+STATIC = Path(__file__).parent / "static"
+
+
+@functools.cache
+def templates() -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader("botdojo.viewer"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def render(template: str, *, saved: bool = False, **values: object) -> str:
+    """A page. Its scripts and styles come from the server or, if it is `saved`, from within."""
+    files = {path.name: path for path in sorted(STATIC.iterdir()) if path.is_file()}
+    address = _data_url if saved else _served_url
+    # Modules import each other as "botdojo/NAME", which works from data URLs too.
+    modules = {f"botdojo/{name}": address(path) for name, path in files.items() if ".js" in name}
+    return (
+        templates()
+        .get_template(template)
+        .render(
+            origin="data:" if saved else "'self'",
+            nonce=secrets.token_urlsafe(),
+            modules=modules,
+            static=lambda name: address(files[name]),
+            **values,
+        )
+    )
+
+
+def player_page(replay: Replay, *, trail: list[tuple[str, str]] | None = None) -> str:
+    """The player, which fetches its parts from beside its own address."""
+    return render("player.html", result=replay.result, parts={}, trail=trail or [])
+
+
+def saved_page(replay: Replay) -> str:
+    """The player with the whole replay inside. Parts stay compressed until they are shown."""
+    reel = Reel(replay)
+    parts = {name: _base64(gzip.compress(reel.part(name), 5, mtime=0)) for name in reel.parts}
+    return render("player.html", saved=True, result=replay.result, parts=parts, trail=[])
+
+
+def _served_url(path: Path) -> str:
+    return f"/static/{path.name}"
+
+
+def _data_url(path: Path) -> str:
+    kind = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}[path.suffix]
+    return f"data:{kind};charset=utf-8;base64,{_base64(path.read_bytes())}"
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()

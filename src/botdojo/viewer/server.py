@@ -1,0 +1,83 @@
+"""The web server. It listens on loopback, only reads, and takes no file name from a request."""
+
+import contextlib
+import errno
+import socket
+import threading
+from collections.abc import Iterator
+
+import uvicorn
+from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi.middleware.trustedhost import TrustedHostMiddleware
+from fastapi.responses import HTMLResponse, PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+
+from botdojo.core.errors import UserError
+from botdojo.core.replay import Replay
+from botdojo.viewer.pages import STATIC, player_page
+from botdojo.viewer.reel import Reel
+
+LOOPBACK = "127.0.0.1"
+USUAL_PORT = 8642
+
+
+def new_app() -> FastAPI:
+    """What every site of ours shares: the static files, the errors and the check of the host."""
+    app = FastAPI(openapi_url=None)
+    # A page on another site could otherwise read ours, by pointing its own name at loopback.
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"])
+    app.mount("/static", StaticFiles(directory=STATIC))
+
+    @app.exception_handler(UserError)
+    def explain(request: Request, error: UserError) -> Response:
+        return PlainTextResponse(str(error), 404)
+
+    return app
+
+
+def part_response(reel: Reel, name: str) -> Response:
+    if name not in reel.parts:
+        raise HTTPException(404)
+    return Response(reel.part(name), media_type="application/json")
+
+
+def replay_app(replay: Replay) -> FastAPI:
+    """The player, for one replay."""
+    app, reel = new_app(), Reel(replay)
+
+    @app.get("/")
+    def page() -> Response:
+        return HTMLResponse(player_page(replay))
+
+    @app.get("/{name:path}")
+    def part(name: str) -> Response:
+        return part_response(reel, name)
+
+    return app
+
+
+@contextlib.contextmanager
+def serving(app: FastAPI, port: int | None = None) -> Iterator[str]:
+    """Serve in the background, and give the address. By default, on the usual port if it is free."""
+    with _listen(port) as listener:
+        server = uvicorn.Server(uvicorn.Config(app, log_level="error", ws="none", lifespan="off"))
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join(timeout=1)
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        listener = socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listen(0)
+        reason = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
+        raise UserError(f"Cannot listen on port {port}: {reason}.") from None
+    # Connections inherit this. Without it, each small answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,57 @@
+// The named layers of shapes, each with a checkbox.
+
+import { byId, element } from "botdojo/dom.js";
+
+const MAX_CHECKBOXES = 64;
+
+export class Layers {
+  /** By name, what the user has switched on or off. */
+  choices = new Map();
+  /** By name, whether each layer met so far is on unless the user says otherwise. */
+  #defaults = new Map();
+  #hasHeat = false;
+  #stale = true;
+
+  constructor(onChange) {
+    this.onChange = onChange;
+  }
+
+  /** Start a new list, as for another bot. The user's choices stay. */
+  forget() {
+    this.#defaults.clear();
+    this.#hasHeat = false;
+    this.#stale = true;
+  }
+
+  /** Give new layers a checkbox. Heat maps hide each other, so only the first starts on. */
+  notice(shapes) {
+    for (const { layer, shape } of shapes) {
+      if (!layer || this.#defaults.has(layer) || this.#defaults.size >= MAX_CHECKBOXES) continue;
+      this.#defaults.set(layer, shape !== "heat" || !this.#hasHeat);
+      this.#hasHeat ||= shape === "heat";
+      this.#stale = true;
+    }
+    if (this.#stale) this.#build();
+  }
+
+  isOn(layer) {
+    return this.choices.get(layer) ?? this.#defaults.get(layer) ?? true;
+  }
+
+  visible(shapes) {
+    return shapes.filter((shape) => this.isOn(shape.layer));
+  }
+
+  #build() {
+    const labels = [...this.#defaults.keys()].map((layer) => {
+      const box = element("input", { type: "checkbox", checked: this.isOn(layer) });
+      box.onchange = () => {
+        this.choices.set(layer, box.checked);
+        this.onChange();
+      };
+      return element("label", {}, box, element("span", { className: "name" }, layer));
+    });
+    byId("layers").replaceChildren(...labels);
+    this.#stale = false;
+  }
+}
