@@ -58,7 +58,7 @@ def replay_app(replay: Replay) -> FastAPI:
 
 @contextlib.contextmanager
 def serving(app: FastAPI, port: int | None = None) -> Iterator[str]:
-    """Serve in the background, and give the address. By default, on the usual port if it is free."""
+    """Serve in the background and give the address: by default the usual port, if it is free."""
     with _listen(port) as listener:
         server = uvicorn.Server(uvicorn.Config(app, log_level="error", ws="none", lifespan="off"))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
