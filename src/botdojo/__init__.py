@@ -1,0 +1,38 @@
+"""A workbench for people who write bots for game-AI contests.
+
+Each name below is imported on first use, so that `import botdojo` costs nothing.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from botdojo.core.bot import Bot as Bot
+    from botdojo.core.budget import Budget as Budget
+    from botdojo.core.errors import UserError as UserError
+    from botdojo.core.game import BotParams as BotParams
+    from botdojo.core.params import param as param
+    from botdojo.core.replay import Replay as Replay
+    from botdojo.play.positions import Position as Position
+    from botdojo.play.single import play_game as play_game
+
+_MODULES = {
+    "Bot": "core.bot",
+    "BotParams": "core.game",
+    "Budget": "core.budget",
+    "Position": "play.positions",
+    "Replay": "core.replay",
+    "UserError": "core.errors",
+    "param": "core.params",
+    "play_game": "play.single",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'botdojo' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"botdojo.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_MODULES)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from botdojo.cli import output
+from botdojo.cli import listing, output, playing
 from botdojo.core.errors import UserError
 
 USER_ERROR = 2
@@ -17,10 +17,15 @@ app = typer.Typer(
 )
 
 PANELS: dict[str, list[output.Command]] = {
-    "Play": [],
+    "Play": [
+        playing.play,
+        playing.bot,
+    ],
     "Measure": [],
     "Look": [],
-    "Set up": [],
+    "Set up": [
+        listing.games,
+    ],
 }
 for panel, commands in PANELS.items():
     for command in commands:

@@ -152,7 +152,8 @@ def _describe(field: dataclasses.Field[Any], hint: Any) -> Field:
     kind = str if choices else hint
     if kind not in (bool, int, float, str) or field.default is dataclasses.MISSING:
         raise TypeError(f"{field.name} needs a default, and to be a bool, int, float or str")
-    return Field(field.name, kind.__name__, field.default, choices=choices, **field.metadata)
+    name = cast(Kind, kind.__name__)
+    return Field(field.name, name, field.default, choices=choices, **field.metadata)
 
 
 def convert_all(

@@ -19,7 +19,7 @@ class Entrant:
     name: str
     """As the user wrote it, with its parameters."""
     python: str = ""
-    """`module:Class` or `file.py:Class`."""
+    """The name of a built-in bot, or `file.py:Class` with the file in `folder`."""
     command: tuple[str, ...] = ()
     """The words of a command line, with `{placeholders}` for parameters still in them."""
     params: Mapping[str, Value] = field(default_factory=dict)
@@ -28,7 +28,7 @@ class Entrant:
     """The parameters that it declares."""
     dialect: Mapping[str, Value] = field(default_factory=dict)
     folder: str = ""
-    """Where it runs, if it is not frozen."""
+    """Where its files were found. Unless they are frozen, it runs there."""
     bundle: str = ""
     """The digest of its frozen files, if it is."""
     build: str = ""
@@ -51,6 +51,10 @@ class Fixture:
     draw: bool = False
     keep: Keep = "always"
 
+    def keeps(self, result: Result) -> bool:
+        """Whether a game with this result should come with its replay."""
+        return self.keep == "always" or (self.keep == "faults" and result.faulty)
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -68,6 +72,10 @@ class Referee(Protocol):
     @property
     def players(self) -> tuple[int, int]:
         """The fewest and the most."""
+
+    @property
+    def bundle(self) -> str:
+        """The digest of its own frozen files, if it has any."""
 
     @property
     def seeds(self) -> range:

@@ -33,6 +33,7 @@ class Journal:
     def __init__(self) -> None:
         self.facts = Facts()
         self.compiling = False
+        self.compilations = 0
         self._unfinished_line = b""
         self._log = b""
         self._overlay = bytearray()
@@ -81,6 +82,7 @@ class Journal:
             self._nodes = tuple(map(int, _COUNT.findall(line[:MAX_LOG_BYTES])))
         elif tag in (COMPILING, COMPILED):
             self.compiling = tag == COMPILING
+            self.compilations += self.compiling
         elif len(self._overlay) + len(line) <= MAX_OVERLAY_BYTES:
             self._overlay += line
         return b""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from botdojo.core.engine import Engine, Reply, Request, Status, ranks
 from botdojo.core.game import Game
 from botdojo.core.replay import Frame, Move, Replay, Seat, pack
-from botdojo.core.result import Result, Standing
+from botdojo.core.result import Fact, Result, Standing
 from botdojo.play.journal import Journal
 
 
@@ -19,19 +19,23 @@ class BotFailure(Exception):
         self.status = status
 
 
-class Player(ABC):
-    """A seat's bot, as the loop sees it."""
+class Sitter:
+    """What is known of the bot in a seat, whoever runs it."""
 
     def __init__(self, name: str, seat: Seat) -> None:
         self.name = name
         self.seat = seat
         self.journal = Journal()
 
+
+class Player(Sitter, ABC):
+    """A bot that we run."""
+
     @abstractmethod
     def ask(self, request: Request) -> Reply:
         """Raises `BotFailure`."""
 
-    def leave(self, farewell: bytes = b"") -> None:  # noqa: B027
+    def leave(self, farewell: bytes = b"") -> None:
         """End the bot. Calling this again does nothing."""
 
 
@@ -88,18 +92,23 @@ def _result(
         seed=setup.seed,
         map=setup.map.name if setup.map else "",
         turns=engine.turns_played,
-        players=list(map(_standing, players, ranks(scores), scores, times)),
-        facts={key: fact for p in players for key, fact in p.journal.facts.of_game.items()},
+        players=list(map(standing, players, ranks(scores), scores, times)),
+        facts=game_facts(players),
     )
 
 
-def _standing(player: Player, rank: int, score: float, times: list[float]) -> Standing:
-    standing = Standing(bot=player.name, rank=rank, score=score, facts=player.journal.facts.of_bot)
+def game_facts(sitters: Sequence[Sitter]) -> dict[str, Fact]:
+    return {key: fact for s in sitters for key, fact in s.journal.facts.of_game.items()}
+
+
+def standing(sitter: Sitter, rank: int, score: float, times: list[float]) -> Standing:
+    """`times` holds the milliseconds of each turn but the first."""
+    last_words = sitter.journal.last_words()
+    place = Standing(bot=sitter.name, rank=rank, score=score, facts=sitter.journal.facts.of_bot)
     if times:
-        standing.median_ms = round(statistics.median(times), 3)
-        standing.worst_ms = round(max(times), 3)
-    if fault := player.seat.fault:
-        standing.status = fault.status
-        standing.reason = f"turn {fault.turn}: {fault.reason}"
-        standing.stderr = player.journal.last_words()
-    return standing
+        place.median_ms = round(statistics.median(times), 3)
+        place.worst_ms = round(max(times), 3)
+    if fault := sitter.seat.fault:
+        place.status, place.stderr = fault.status, last_words
+        place.reason = f"turn {fault.turn}: {fault.reason}"
+    return place

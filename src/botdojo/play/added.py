@@ -1,0 +1,135 @@
+"""Named versions of source files, kept by `botdojo add`: one JSON file each, under `bots/`."""
+
+import dataclasses
+import re
+import shlex
+import sys
+import time
+from pathlib import Path
+
+import msgspec
+
+from botdojo.core.errors import UserError, suggestion, unknown
+from botdojo.core.referee import Entrant
+from botdojo.core.registry import find_game, game_names
+from botdojo.play import bundles, commands, forking
+from botdojo.play.config import NAME, BuildRule, Config, load_config
+from botdojo.play.home import home, write_atomically
+from botdojo.play.launch import make_ready
+from botdojo.play.snapshots import Present
+from botdojo.play.table import Table
+
+FORMAT = 1
+
+_CPP = BuildRule("./bot", "g++ -std=c++20 -O2 -pthread {file} -o bot")
+RULES = {
+    "c": BuildRule("./bot", "gcc -O2 {file} -o bot -lm"),
+    "cc": _CPP,
+    "cpp": _CPP,
+    "go": BuildRule("./bot", "go build -o bot {file}"),
+    "java": BuildRule(
+        "java -cp . Player", "mkdir src && cp {file} src/Player.java && javac -d . src/Player.java"
+    ),
+    "jar": BuildRule("java -jar {file}"),
+    "js": BuildRule("node {file}"),
+    "py": BuildRule("{python} {file}"),
+    "rb": BuildRule("ruby {file}"),
+    "rs": BuildRule("./bot", "rustc -O --edition 2021 --crate-name bot {file} -o bot"),
+    "sh": BuildRule("sh {file}"),
+}
+"""By suffix. `[languages.SUFFIX]` in `botdojo.toml` replaces or adds a rule."""
+
+
+class Added(msgspec.Struct):
+    format: int
+    entrant: Entrant
+    time: float
+    retired: bool = False
+
+
+def add(game: str, file: Path | str, name: str) -> Entrant:
+    """Keep and build this version of a source file, or of `file.py:Class`, under a new name."""
+    config = load_config()
+    _check_name(game, name, config)
+    entrant = _freeze(str(file), name, config)
+    with Table() as table:
+        if entrant.python:
+            fields = table.call(forking.describe, game, entrant)
+            entrant = dataclasses.replace(entrant, fields=fields)
+        table.call(make_ready, game, [entrant])
+    _save(game, Added(FORMAT, entrant, time.time()))
+    return entrant
+
+
+def everyone(game: str) -> dict[str, Added]:
+    """All that were added for a game, oldest first, by name in lower case."""
+    found = [_load(path) for path in _folder(game).glob("*.json")]
+    return {bot.entrant.name.lower(): bot for bot in sorted(found, key=lambda bot: bot.time)}
+
+
+def active(game: str) -> list[str]:
+    return [bot.entrant.name for bot in everyone(game).values() if not bot.retired]
+
+
+def retire(game: str, name: str) -> None:
+    """Give a bot no more league games. Its results stay, and it can still be named."""
+    known = everyone(game)
+    if name.lower() not in known:
+        raise unknown("added bot", name, known)
+    _save(game, msgspec.structs.replace(known[name.lower()], retired=True))
+
+
+def _check_name(game: str, name: str, config: Config) -> None:
+    if not NAME.fullmatch(name):
+        raise UserError(f"The name {name!r} may hold only letters, digits and _ . + -")
+    builtin = find_game(game).bots if game in game_names() and game not in config.games else {}
+    if name.lower() in (*everyone(game), *config.bots, *builtin):
+        raise UserError(f"There is already a bot called {name!r}. Choose another name.")
+
+
+def _freeze(file: str, name: str, config: Config) -> Entrant:
+    python = re.fullmatch(r"(.+\.py):(\w+)", file)
+    path = Path(python[1] if python else file)
+    if not path.is_file():
+        raise commands.missing_file(Path(), str(path))
+    present, suffix = Present(path.parent.absolute()), path.suffix[1:].lower()
+    files = present.python_files(path.name) if suffix == "py" else present.collect([path.name])
+    entrant = Entrant(name, folder=str(present.folder), bundle=bundles.freeze(files))
+    if python:
+        return dataclasses.replace(entrant, python=f"{path.name}:{python[2]}")
+    rules = RULES | config.languages
+    if not suffix and files[path.name].executable:
+        rules[suffix] = BuildRule("{file}")
+    if suffix not in rules:
+        raise UserError(
+            f"There is no rule for .{suffix} files; [languages.{suffix}] in botdojo.toml can give "
+            f"one. {suggestion(suffix, rules)}"
+        )
+    values = {"file": f"./{path.name}", "stem": path.stem, "python": sys.executable}
+    return dataclasses.replace(
+        entrant,
+        command=tuple(commands.fill(word, values) for word in commands.split(rules[suffix].run)),
+        build=commands.fill(rules[suffix].build, {k: shlex.quote(v) for k, v in values.items()}),
+    )
+
+
+def _folder(game: str) -> Path:
+    return home() / "bots" / game.lower()
+
+
+def _save(game: str, bot: Added) -> None:
+    write_atomically(_folder(game) / f"{bot.entrant.name.lower()}.json", msgspec.json.encode(bot))
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+def _load(path: Path) -> Added:
+    data = path.read_bytes()
+    try:
+        if msgspec.json.decode(data, type=_Header).format > FORMAT:
+            raise UserError(f"{path} was written by a newer botdojo. Upgrade to use it.")
+        return msgspec.json.decode(data, type=Added)
+    except msgspec.DecodeError as error:
+        raise UserError(f"{path} is damaged: {error}.") from None

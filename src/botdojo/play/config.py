@@ -1,0 +1,175 @@
+"""`botdojo.toml`: named bots, outside games and build rules."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, TypeVar, cast
+
+import msgspec
+
+from botdojo.core.errors import UserError, suggestion
+from botdojo.core.params import Field, Kind
+from botdojo.play.home import CONFIG_NAME, project_folder
+
+MAX_BYTES = 1 << 20
+NAME = re.compile(r"\w[\w.+-]*")
+"""What a bot may be called."""
+
+Scalar = bool | int | float | str
+Convention = Literal["brutaltester", "relayed", "psyleague", "cgarena"]
+S = TypeVar("S", bound=msgspec.Struct)
+
+_RESERVED_PARAMS = ("home", "cache", "draw", "host", "port", "token")
+
+
+class ParamConfig(msgspec.Struct, forbid_unknown_fields=True):
+    default: Scalar
+    low: int | float | None = None
+    high: int | float | None = None
+    log: bool = False
+    choices: tuple[str, ...] = ()
+    tune: bool = True
+    doc: str = ""
+
+
+class BotConfig(msgspec.Struct, forbid_unknown_fields=True):
+    run: str
+    files: list[str] = []
+    build: str = ""
+    params: dict[str, Scalar | ParamConfig] = {}
+    dialect: dict[str, Scalar] = {}
+
+    def fields(self) -> dict[str, Field]:
+        return {name: declared_field(name, given) for name, given in self.params.items()}
+
+
+class GameConfig(msgspec.Struct, forbid_unknown_fields=True):
+    referee: str
+    protocol: Convention = "brutaltester"
+    players: int | tuple[int, int] = 2
+    files: list[str] = []
+    build: str = ""
+    settings: dict[str, Scalar | ParamConfig] = {}
+    timeout: float = 600.0
+    """Seconds for a whole game, after which it is void."""
+    negative_is_fault: bool = True
+    """brutaltester: whether a negative score means that the bot failed."""
+    send_seed: bool = True
+    """relayed: whether the referee understands `###Seed`."""
+    first_turn_ms: float = 1000.0
+    turn_ms: float = 100.0
+    """relayed: the bots' time limits."""
+
+    @property
+    def player_range(self) -> tuple[int, int]:
+        return self.players if isinstance(self.players, tuple) else (self.players, self.players)
+
+
+class BuildRule(msgspec.Struct, forbid_unknown_fields=True):
+    """How `add` builds and runs a source file, given as `{file}`, `{stem}` and `{python}`."""
+
+    run: str
+    build: str = ""
+
+
+@dataclass
+class Config:
+    folder: Path
+    bots: dict[str, BotConfig] = field(default_factory=dict)
+    games: dict[str, GameConfig] = field(default_factory=dict)
+    languages: dict[str, BuildRule] = field(default_factory=dict)
+    """By suffix, without the dot."""
+
+
+_SECTIONS: dict[str, Any] = {"bots": BotConfig, "games": GameConfig, "languages": BuildRule}
+
+
+def load_config() -> Config:
+    """The project's configuration, which is empty if it has no file."""
+    path = project_folder() / CONFIG_NAME
+    if not path.is_file():
+        return Config(path.parent)
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise UserError(f"it is larger than the limit of {MAX_BYTES >> 20} MB.")
+        return _parse(path.parent, tomllib.loads(path.read_text("utf-8-sig")))
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text.") from None
+    except (OSError, tomllib.TOMLDecodeError, RecursionError, UserError) as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def _parse(folder: Path, document: dict[str, Any]) -> Config:
+    sections: dict[str, Any] = {}
+    for title, tables in _lower_keys(document).items():
+        if title not in _SECTIONS:
+            raise UserError(f"unknown section [{title}]. {suggestion(title, _SECTIONS)}")
+        if not isinstance(tables, dict):
+            raise UserError(f"{title} must hold tables, such as [{title}.NAME].")
+        sections[title] = {
+            name.lstrip("."): _convert(table, _SECTIONS[title], f"[{title}.{name}]")
+            for name, table in _lower_keys(tables).items()
+        }
+    config = Config(folder, **sections)
+    _check(config)
+    return config
+
+
+def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
+    lowered = {key.strip().lower(): value for key, value in table.items()}
+    if len(lowered) < len(table):
+        raise UserError(f"two of {', '.join(table)} differ only in letter case.")
+    return lowered
+
+
+def _convert(table: object, kind: type[S], where: str) -> S:
+    if not isinstance(table, dict):
+        raise UserError(f"{where} must be a table of keys and values.")
+    table = _lower_keys(table)
+    for key, value in table.items():
+        if key not in kind.__struct_fields__:
+            hint = suggestion(key, kind.__struct_fields__)
+            raise UserError(f"{where} has an unknown key {key!r}. {hint}")
+        if key in ("params", "settings") and isinstance(value, dict):
+            for name, given in value.items():
+                if isinstance(given, dict):
+                    value[name] = _convert(given, ParamConfig, f"{where} {key}.{name}")
+    if isinstance(table.get("files"), str):
+        table["files"] = [table["files"]]
+    if isinstance(protocol := table.get("protocol"), str):
+        table["protocol"] = protocol = protocol.strip().lower()
+        if protocol not in (known := Convention.__args__):  # type: ignore[attr-defined]
+            raise UserError(f"{where} has an unknown protocol. {suggestion(protocol, known)}")
+    try:
+        return msgspec.convert(table, kind)
+    except msgspec.ValidationError as error:
+        raise UserError(f"{where}: {str(error).replace('$.', '')}.") from None
+
+
+def _check(config: Config) -> None:
+    for name in (*config.bots, *config.games):
+        if not NAME.fullmatch(name):
+            raise UserError(f"the name {name!r} may hold only letters, digits and _ . + -")
+    for bot in config.bots.values():
+        for name in bot.fields():
+            if name.lower() in _RESERVED_PARAMS or not name.isidentifier():
+                raise UserError(f"a parameter cannot be called {name!r}.")
+    for name, game in config.games.items():
+        if not 1 <= game.player_range[0] <= game.player_range[1]:
+            raise UserError(f"[games.{name}] players must be [fewest, most].")
+        if not min(game.timeout, game.turn_ms, game.first_turn_ms) > 0:
+            raise UserError(f"[games.{name}] time limits must be above 0.")
+
+
+def declared_field(name: str, given: Scalar | ParamConfig) -> Field:
+    """A parameter or setting of `botdojo.toml`. Its type is that of its default and bounds."""
+    about = given if isinstance(given, ParamConfig) else ParamConfig(given)
+    kind = cast(Kind, type(about.default).__name__)
+    if kind == "int" and float in (type(about.low), type(about.high)):
+        kind = "float"
+    if about.log and not (about.low or 0) > 0:
+        raise UserError(f"{name} has log = true, so it needs a low above 0.")
+    made = Field(name=name, kind=kind, **msgspec.structs.asdict(about))
+    made.convert(about.default)
+    return made

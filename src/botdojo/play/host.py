@@ -1,0 +1,81 @@
+"""The two processes behind a `Table`.
+
+The host runs games, and after each one kills whatever it left behind. Its parent, the guardian,
+only waits: when the host dies, or the coordinator closes its end of stdin or dies itself, the
+guardian kills everything below it. Both adopt orphans, so a bot cannot get away by detaching.
+"""
+
+import contextlib
+import os
+import select
+import signal
+import sys
+import tempfile
+import traceback
+from multiprocessing.connection import Connection
+from typing import NoReturn
+
+from botdojo.play import family
+
+STDIN = 0
+_STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
+
+
+def guard(channel: int) -> None:
+    for number in _STOP_SIGNALS:
+        signal.signal(number, lambda *_: sys.exit(1))
+    family.adopt_orphans()
+    with tempfile.TemporaryDirectory(prefix="botdojo-") as scratch:
+        host_gone, host_alive = os.pipe()
+        if os.fork() == 0:
+            tempfile.tempdir = scratch
+            _host(channel)
+        os.close(host_alive)
+        os.close(channel)
+        try:
+            select.select([STDIN, host_gone], [], [])
+        finally:
+            _clear_up()
+
+
+def _host(channel: int) -> NoReturn:
+    try:
+        family.adopt_orphans()
+        family.end_with_parent()
+        os.dup2(os.open(os.devnull, os.O_RDONLY), STDIN)
+        with contextlib.suppress(EOFError, ConnectionError):
+            _serve(Connection(channel))
+    except Exception:
+        traceback.print_exc()
+    finally:
+        _clear_up()
+        os._exit(0)
+
+
+def _serve(calls: Connection) -> None:
+    from botdojo.core.errors import UserError
+    from botdojo.play.forking import nursery_pids
+
+    while True:
+        function, arguments = calls.recv()
+        answer: tuple[object, Exception | None]
+        try:
+            answer = function(*arguments), None
+        except UserError as error:
+            answer = None, UserError(str(error))
+        except OSError as error:
+            answer = None, error
+        except Exception:
+            answer = None, RuntimeError(f"The referee failed:\n{traceback.format_exc()}")
+        family.kill_descendants(spare=nursery_pids())
+        calls.send(answer)
+
+
+def _clear_up() -> None:
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    family.kill_descendants()
+
+
+if __name__ == "__main__":
+    guard(int(sys.argv[1]))

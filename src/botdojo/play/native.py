@@ -1,0 +1,111 @@
+"""The referee of an installed game."""
+
+import contextlib
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+
+from botdojo.core.engine import Engine
+from botdojo.core.errors import UserError, suggestion
+from botdojo.core.game import SEEDS, Game, Map, Setup, load
+from botdojo.core.params import Value, convert_all
+from botdojo.core.referee import Fixture, Outcome
+from botdojo.core.registry import find_game
+from botdojo.play.launch import make_ready, start_player
+from botdojo.play.loop import run_game
+
+MAX_MAP_BYTES = 4 << 20
+
+
+class Native(msgspec.Struct, frozen=True, tag="native"):
+    """Runs the game's `Engine`. `prepare` and `play` belong at a `Table`."""
+
+    name: str
+
+    @property
+    def game(self) -> Game:
+        return find_game(self.name)
+
+    @property
+    def players(self) -> tuple[int, int]:
+        return self.game.players
+
+    @property
+    def bundle(self) -> str:
+        return ""
+
+    @property
+    def seeds(self) -> range:
+        return SEEDS
+
+    def settings(self, given: Mapping[str, object]) -> dict[str, Value]:
+        return convert_all(self.game.settings.fields(), given, "setting")
+
+    def maps(self, word: str) -> list[Map]:
+        game, path = self.game, Path(word)
+        for kind in game.map_kinds:
+            if kind.lower() == word.lower():
+                return [Map(kind)]
+        if game.read_map is None and not game.map_kinds:
+            raise UserError(f"{game.name} has no maps to choose from: the seed makes the map.")
+        if game.read_map is None or not path.exists():
+            files = path.parent.glob(f"*{game.map_suffix}") if game.read_map else ()
+            hint = suggestion(word, [*game.map_kinds, *map(str, files)])
+            raise UserError(f"{word!r} is neither a kind of map nor a file. {hint}")
+        if not path.is_dir():
+            return [_read_map(game.read_map, path)]
+        files = (file for file in path.iterdir() if file.name.lower().endswith(game.map_suffix))
+        if found := sorted(file for file in files if not file.name.startswith(".")):
+            return [_read_map(game.read_map, file) for file in found]
+        raise UserError(f"There is no {game.map_suffix} file in {word}.")
+
+    def prepare(self, fixture: Fixture) -> None:
+        self._engine(fixture)
+        make_ready(self.name, fixture.seats)
+
+    def play(self, fixture: Fixture) -> Outcome:
+        engine = self._engine(fixture)
+        make_ready(self.name, fixture.seats)
+        with contextlib.ExitStack() as running:
+            players = []
+            for seat, entrant in enumerate(fixture.seats):
+                player = start_player(
+                    self.name,
+                    entrant,
+                    seed=engine.setup.bot_seed(seat),
+                    token=engine.setup.token(seat),
+                    tcp_arguments=self.game.tcp_arguments,
+                    draw=fixture.draw,
+                    strict=fixture.strict_clock,
+                )
+                running.callback(player.leave)
+                player.cpu_limit = engine.cpu_limit
+                players.append(player)
+            replay = run_game(self.game, engine, players, record=fixture.keep != "never")
+        return Outcome(replay.result, replay.to_bytes() if fixture.keeps(replay.result) else None)
+
+    def _engine(self, fixture: Fixture) -> Engine:
+        game = self.game
+        dialects = {
+            seat: game.dialect.parse(entrant.dialect, "dialect option")
+            for seat, entrant in enumerate(fixture.seats)
+            if entrant.dialect
+        }
+        settings = game.settings.parse(fixture.settings, "setting")
+        engine: Engine = load(game.engine)(
+            Setup(fixture.seed, len(fixture.seats), settings, fixture.map, dialects)
+        )
+        return engine
+
+
+def _read_map(reader: str, path: Path) -> Map:
+    try:
+        if path.stat().st_size > MAX_MAP_BYTES:
+            raise UserError(f"{path} is larger than the limit of {MAX_MAP_BYTES >> 20} MB a map.")
+        found: Map = load(reader)(path)
+    except OSError as error:
+        raise UserError(f"Cannot read {error.filename or path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text.") from None
+    return found

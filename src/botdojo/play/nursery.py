@@ -1,0 +1,121 @@
+"""The process that Python bots fork from, with their code already imported and compiled.
+
+Each file of bots, and each version of the built-in ones, has a nursery of its own, so that no
+bot's imports can disturb another's or the referee's. `forking.py` is the other end. A nursery may
+be running an older revision's copy of this file, so their messages must not change.
+"""
+
+import gc
+import os
+import random
+import socket
+import sys
+from multiprocessing.connection import Connection
+from typing import Any, NoReturn
+
+import msgspec
+
+from botdojo.core.bot import Bot
+from botdojo.core.errors import UserError
+from botdojo.core.game import load
+from botdojo.core.params import Field
+from botdojo.core.registry import find_game
+from botdojo.play import serve
+from botdojo.play.journal import COMPILED, COMPILING
+
+STDOUT, STDERR = 1, 2
+
+
+class _Server:
+    def __init__(self, channel: socket.socket, game: str, folder: str, frozen: str) -> None:
+        self._channel = channel
+        self._messages = Connection(os.dup(channel.fileno()))
+        self._game = find_game(game)
+        self._places = (folder, frozen)
+        self._classes: dict[str, type[Bot[Any, Any]]] = {}
+        self._warm: set[str] = set()
+
+    def run(self) -> None:
+        while True:
+            try:
+                method, *arguments = msgspec.json.decode(self._messages.recv_bytes())
+            except (EOFError, ConnectionError):
+                return
+            try:
+                answer = {"value": getattr(self, method)(*arguments)}
+            except UserError as error:
+                answer = {"error": str(error)}
+            except Exception as error:
+                answer = {"error": f"Cannot start {arguments[0]}:\n{serve.own_traceback(error)}"}
+            self._messages.send_bytes(msgspec.json.encode(answer))
+
+    def describe(self, python: str) -> dict[str, Field]:
+        if python not in self._classes:
+            self._classes[python] = serve.load_bot(self._game, python, *self._places)
+        return self._classes[python].Params.fields()
+
+    def warm(self, python: str) -> None:
+        if python not in self._warm:
+            self.describe(python)
+            load(self._game.client)
+            serve.warm_up(self._classes[python])
+            self._warm.add(python)
+            gc.freeze()  # A child's collector would otherwise copy every page that it visits.
+
+    def fork(self, python: str, params: dict[str, Any], seed: int, draw: bool, token: str) -> int:
+        pipes = socket.recv_fds(self._channel, 1, 3)[1]
+        serve.load_cached_code()  # An earlier game may have compiled more.
+        sys.stderr.flush()
+        pid = os.fork()
+        if pid == 0:
+            self._live(pipes, self._classes[python], params | {"seed": seed, "draw": draw}, token)
+        os.setpgid(pid, pid)
+        for pipe in pipes:
+            os.close(pipe)
+        return pid
+
+    def reap(self, pid: int, block: bool) -> int | None:
+        found, status = os.waitpid(pid, 0 if block else os.WNOHANG)
+        return os.waitstatus_to_exitcode(status) if found else None
+
+    def _live(
+        self, pipes: list[int], kind: type[Bot[Any, Any]], options: dict[str, Any], token: str
+    ) -> NoReturn:
+        status = 1
+        try:
+            self._messages.close()
+            self._channel.close()
+            requests, replies, log = pipes
+            for descriptor in (STDOUT, STDERR):  # print() cannot corrupt the protocol.
+                os.dup2(log, descriptor)
+            _seed_shared_generators(options["seed"])
+            _report_compiling()
+            reader, writer = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
+            serve.serve(self._game, kind.create(**options), reader, writer, token)
+            status = 0
+        except BaseException as error:
+            print(serve.own_traceback(error), file=sys.stderr, flush=True)
+        finally:
+            os._exit(status)
+
+
+def _seed_shared_generators(seed: int) -> None:
+    random.seed(seed)
+    if generators := sys.modules.get("numpy.random"):
+        generators.seed(seed)
+
+
+def _report_compiling() -> None:
+    """Have the clock stopped if the bot reaches code that its warm-up did not."""
+    if "numba" in sys.modules:
+        from botdojo.core.jit import watch_compiler
+
+        watch_compiler(
+            lambda: os.write(STDERR, COMPILING + b"\n"), lambda: os.write(STDERR, COMPILED + b"\n")
+        )
+
+
+if __name__ == "__main__":
+    sys.stdout = sys.stderr
+    _Server(socket.socket(fileno=int(sys.argv[1])), *sys.argv[2:]).run()
+    os._exit(0)

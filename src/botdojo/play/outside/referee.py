@@ -1,0 +1,192 @@
+"""The referee of a game that `botdojo.toml` declares."""
+
+import contextlib
+import itertools
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import msgspec
+
+from botdojo.core.engine import Fault, ranks
+from botdojo.core.errors import UserError
+from botdojo.core.game import Map
+from botdojo.core.params import Field, Value, convert_all
+from botdojo.core.referee import Fixture, Outcome
+from botdojo.core.replay import Frame, Move, Replay, Seat, pack
+from botdojo.core.result import Result
+from botdojo.play import bundles, commands
+from botdojo.play.config import Config, GameConfig, declared_field
+from botdojo.play.launch import make_ready, start_player
+from botdojo.play.loop import Sitter, game_facts, standing
+from botdojo.play.outside import templates, verdicts, wrappers
+from botdojo.play.outside.relay import Relay
+from botdojo.play.outside.running import Running
+from botdojo.play.outside.verdicts import Verdict, VoidGame
+from botdojo.play.snapshots import Present
+
+SEEDS = range(2**31)
+"""What every known front end accepts."""
+
+_OUR_PLACEHOLDERS = {"seed", "map", "players"}
+
+Played = tuple[Verdict, Sequence[Sitter], list[list[Move]]]
+
+
+class Outside(msgspec.Struct, frozen=True, tag="outside"):
+    """Runs a contest's own referee, once a game. `prepare` and `play` belong at a `Table`."""
+
+    name: str
+    config: GameConfig
+    folder: str
+    bundle: str = ""
+
+    @classmethod
+    def declared(cls, name: str, project: Config) -> "Outside":
+        config = project.games[name]
+        if config.build and not config.files:
+            raise UserError(f"[games.{name}] has a build, so it must list its `files`.")
+        files = Present(project.folder).collect(config.files)
+        return cls(name, config, str(project.folder), bundles.freeze(files) if files else "")
+
+    @property
+    def players(self) -> tuple[int, int]:
+        return self.config.player_range
+
+    @property
+    def seeds(self) -> range:
+        relayed = self.config.protocol == "relayed" and self.config.send_seed
+        return SEEDS if relayed or "seed" in templates.placeholders(self.config) else range(0)
+
+    def setting_fields(self) -> dict[str, Field]:
+        """Those declared, and a text setting with no default for each other placeholder."""
+        names = sorted(templates.placeholders(self.config) - _OUR_PLACEHOLDERS)
+        declared = {name: declared_field(name, s) for name, s in self.config.settings.items()}
+        return {name: Field(name, "str", None) for name in names} | declared
+
+    def settings(self, given: Mapping[str, object]) -> dict[str, Value]:
+        return convert_all(self.setting_fields(), given, "setting")
+
+    def maps(self, word: str) -> list[Map]:
+        if "map" not in templates.placeholders(self.config):
+            raise UserError(f"{self.name} takes no maps: its referee's command has no {{map}}.")
+        path = Path(word)
+        if path.is_dir():
+            return [Map(str(file.absolute())) for file in sorted(path.iterdir()) if file.is_file()]
+        return [Map(str(path.absolute()) if path.exists() else word)]
+
+    def prepare(self, fixture: Fixture) -> None:
+        make_ready(self.name, fixture.seats)
+        commands.check_program(self._words(fixture), self._place(), f"The referee of {self.name}")
+
+    def play(self, fixture: Fixture) -> Outcome:
+        result = Result(game=self.name, seed=fixture.seed, seeded=bool(self.seeds))
+        result.map = Path(fixture.map.name).name if fixture.map else ""
+        words = self._words(fixture)
+        conduct = self._relay if self.config.protocol == "relayed" else self._watch
+        try:
+            with contextlib.ExitStack() as running:
+                referee = running.enter_context(Running(words, self._place(), self.config.timeout))
+                verdict, sitters, moves = conduct(referee, fixture, running)
+        except VoidGame as void:
+            result.void = (
+                f"The referee {void}.{referee.last_words()}\nIts command, with the bots' own in "
+                f"place of their scripts, was: {self._repeatable(fixture, words)}"
+            )
+            return Outcome(result)
+        _fill_in(result, verdict, sitters, moves)
+        keep = fixture.draw and fixture.keeps(result)
+        return Outcome(result, _replay(result, fixture, sitters, moves) if keep else None)
+
+    def _relay(self, referee: Running, fixture: Fixture, running: contextlib.ExitStack) -> Played:
+        players = []
+        for entrant in fixture.seats:
+            player = start_player(
+                self.name, entrant, draw=fixture.draw, strict=fixture.strict_clock
+            )
+            running.callback(player.leave)
+            players.append(player)
+        relay = Relay(referee, players, self.config)
+        return relay.play(fixture.seed), players, relay.moves
+
+    def _watch(self, referee: Running, fixture: Fixture, running: contextlib.ExitStack) -> Played:
+        """The referee starts the bots itself, and prints a result at the end."""
+        sitters = [Sitter(bot.name, Seat(params=bot.values())) for bot in fixture.seats]
+        if self._takes_logs:
+            for seat, sitter in enumerate(sitters):
+                referee.link.log(wrappers.open_log(seat), sitter.journal.write)
+        output, count = referee.read_all(), len(sitters)
+        if self.config.protocol == "brutaltester":
+            faults = self.config.negative_is_fault
+            verdict = verdicts.from_scores(output, count, negative_is_fault=faults)
+        else:
+            verdict = verdicts.from_json(output, count)
+        moves = [
+            wrappers.recorded_moves(seat, sitter.journal) if fixture.draw else []
+            for seat, sitter in enumerate(sitters)
+        ]
+        return verdict, sitters, moves
+
+    @property
+    def _takes_logs(self) -> bool:
+        """In the JSON conventions, the user's own script reads the bots' stderr."""
+        return self.config.protocol == "brutaltester"
+
+    def _place(self) -> Path:
+        return bundles.place(self.bundle, self.config.build, self.folder)
+
+    def _scripts(self, fixture: Fixture) -> list[str]:
+        if self.config.protocol == "relayed":
+            return []
+        return [
+            wrappers.script(entrant, seat, record=fixture.draw, take_log=self._takes_logs)
+            for seat, entrant in enumerate(fixture.seats)
+        ]
+
+    def _words(self, fixture: Fixture) -> list[str]:
+        values = {name: field.default for name, field in self.setting_fields().items()}
+        values |= {**fixture.settings, "seed": fixture.seed, "players": len(fixture.seats)}
+        values["map"] = fixture.map.name if fixture.map else None
+        for name in templates.placeholders(self.config):
+            if values[name] is None:
+                option = "--map or --maps" if name == "map" else f"--set {name}=VALUE"
+                raise UserError(f"The referee of {self.name} needs {{{name}}}: give {option}.")
+        return templates.referee_words(self.config, values, self._scripts(fixture))
+
+    def _repeatable(self, fixture: Fixture, words: list[str]) -> str:
+        own = (" ".join(commands.bot_words(entrant)) for entrant in fixture.seats)
+        by_script = dict(zip(self._scripts(fixture), own, strict=False))
+        return shlex.join(by_script.get(word, word) for word in words)
+
+
+def _fill_in(
+    result: Result, verdict: Verdict, sitters: Sequence[Sitter], moves: list[list[Move]]
+) -> None:
+    result.turns = max(map(len, moves))
+    if verdict.seed is not None and verdict.seed != str(result.seed):
+        result.seeded = False
+    for seat, (sitter, rank) in enumerate(zip(sitters, ranks(verdict.scores), strict=True)):
+        if verdict.failed[seat]:
+            sitter.seat.fault = Fault("crash", len(moves[seat]), "failed, says the referee")
+        times = [move.seconds * 1000 for move in moves[seat][1:] if move.reply is not None]
+        place = standing(sitter, rank, verdict.scores[seat], times)
+        place.facts |= verdict.bot_facts.get(seat, {})
+        if verdict.failed[seat]:
+            place.reason = "the referee reports a crash, a timeout or an illegal move"
+        result.players.append(place)
+    result.facts = game_facts(sitters) | verdict.facts
+
+
+def _replay(
+    result: Result, fixture: Fixture, sitters: Sequence[Sitter], moves: list[list[Move]]
+) -> bytes:
+    """A replay with no states: turn N holds each bot's Nth exchange."""
+    turns = [[move for move in turn if move] for turn in itertools.zip_longest(*moves)]
+    return Replay(
+        result=result,
+        version=0,
+        settings=dict(fixture.settings),
+        seats=[sitter.seat for sitter in sitters],
+        board=pack(None),
+        frames=[Frame(turn, pack(None), played) for turn, played in enumerate([*turns, []])],
+    ).to_bytes()
