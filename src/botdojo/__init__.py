@@ -7,6 +7,14 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from botdojo.arena.api import ablate as ablate
+    from botdojo.arena.api import league as league
+    from botdojo.arena.api import match as match
+    from botdojo.arena.api import resume as resume
+    from botdojo.arena.api import test as test
+    from botdojo.arena.pruning import prune as prune
+    from botdojo.arena.reports import report as report
+    from botdojo.arena.reports import runs as runs
     from botdojo.core.bot import Bot as Bot
     from botdojo.core.budget import Budget as Budget
     from botdojo.core.errors import UserError as UserError
@@ -25,6 +33,14 @@ _MODULES = {
     "UserError": "core.errors",
     "param": "core.params",
     "play_game": "play.single",
+    "ablate": "arena.api",
+    "league": "arena.api",
+    "match": "arena.api",
+    "resume": "arena.api",
+    "test": "arena.api",
+    "prune": "arena.pruning",
+    "report": "arena.reports",
+    "runs": "arena.reports",
 }
 
 

@@ -4,7 +4,8 @@ import sys
 
 import typer
 
-from botdojo.cli import listing, output, playing
+from botdojo.cli import ledger, listing, measure, output, playing
+from botdojo.cli.arena_options import SeveralWords
 from botdojo.core.errors import UserError
 
 USER_ERROR = 2
@@ -18,18 +19,31 @@ app = typer.Typer(
 
 PANELS: dict[str, list[output.Command]] = {
     "Play": [
+        measure.demo,
         playing.play,
         playing.bot,
     ],
-    "Measure": [],
-    "Look": [],
+    "Measure": [
+        measure.match,
+        measure.test,
+        measure.league,
+        measure.ablate,
+        measure.resume,
+    ],
+    "Look": [
+        ledger.runs,
+        ledger.report,
+    ],
     "Set up": [
         listing.games,
+        ledger.add,
+        ledger.retire,
+        ledger.prune,
     ],
 }
 for panel, commands in PANELS.items():
     for command in commands:
-        app.command(rich_help_panel=panel)(command)
+        app.command(cls=SeveralWords, rich_help_panel=panel)(command)
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""Many games: the schedule, the executors, the store, statistics, ratings and tuning."""

@@ -1,0 +1,122 @@
+"""The arena from Python. A bot is named as on the command line.
+
+import botdojo
+
+result = botdojo.match("hypersonic", "champion", "greedy", games=20, seed=1)
+print(result.headline, result.bots[0].share)
+"""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+from botdojo.arena import sequential
+from botdojo.arena.kit import Kit, Machines, Options, contender, draw_up, varied
+from botdojo.arena.records import Plan, Question
+from botdojo.arena.reports import report
+from botdojo.arena.session import open_session
+from botdojo.arena.store import Store
+from botdojo.arena.summary import Report
+from botdojo.core.errors import UserError, unknown
+from botdojo.core.referee import Entrant
+from botdojo.play import added, roster
+
+ABLATION_GAMES = 200
+
+
+def match(game: str, *bots: str, games: int = 100, **options: Unpack[Options]) -> Report:
+    """Play a fixed number of games, each seed from every seat."""
+    if len(bots) < 2:
+        raise UserError("A match needs at least two bots.")
+    return _start(*draw_up("match", game, bots, len(bots), options, games=games), options)
+
+
+def test(
+    game: str,
+    new: str,
+    old: str,
+    *,
+    gain: float = 5.0,
+    no_worse: bool = False,
+    normalized: bool = False,
+    against: Sequence[str] = (),
+    max_games: int | None = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Play until it is known whether `new` gains on `old`, with 5% errors either way.
+
+    It tells 50% from 50 + `gain`%; with `no_worse`, 50 - `gain`% from 50%. With `against`, both
+    play those bots instead of each other.
+    """
+    question = sequential.check(Question(gain, no_worse, normalized))
+    bots = [new, old, *_words(against)]
+    plan, kit = draw_up("test", game, bots, None, options, games=max_games, question=question)
+    return _start(plan, kit, options)
+
+
+test.__test__ = False  # type: ignore[attr-defined]  # Or pytest would collect it where imported.
+
+
+def league(game: str, *bots: str, games: int | None = None, **options: Unpack[Options]) -> Report:
+    """Rate the bots, or all that were added. Without `games`, it plays until Ctrl-C."""
+    active = added.active(roster.find_referee(game).name)
+    names = bots or active
+    if len(names) < 2:
+        raise UserError(f"A league needs two bots. Name them, or add them: botdojo add {game} FILE")
+    return _start(
+        *draw_up("league", game, names, None, options, games=games, added=active), options
+    )
+
+
+def ablate(
+    game: str,
+    bot: str,
+    *,
+    params: Sequence[str] = (),
+    games: int | None = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Rank a bot's switches, or those in `params`. `games` is the total: by default 200 each."""
+    plan, kit = draw_up("ablate", game, [bot], None, options, games=games)
+    base = kit.entrants[0]
+    switches = [name for name, field in base.fields.items() if field.kind == "bool"]
+    for name in _choose(base, switches, params, "switch"):
+        plan.switches[name] = bool(base.values()[name])
+        kit.entrants.append(varied(base, {name: not plan.switches[name]}))
+    plan.bots = list(map(contender, kit.entrants))
+    plan.games = games or ABLATION_GAMES * len(plan.switches)
+    return _start(plan, kit, options)
+
+
+def resume(run: int | str = "last", **machines: Unpack[Machines]) -> Report:
+    """Play the rest of a run, with the bots as they were when it began."""
+    with Store() as store:
+        found = store.run(run)
+    if found.finished:
+        return report(found.id)
+    with open_session(machines) as session:
+        return session.resume(found.id)
+
+
+def _start(plan: Plan, kit: Kit, machines: Machines) -> Report:
+    with open_session(machines) as session:
+        return session.start(plan, kit)
+
+
+def _words(words: Sequence[str]) -> Sequence[str]:
+    return [words] if isinstance(words, str) else words
+
+
+def _choose(bot: Entrant, fitting: Sequence[str], asked: Sequence[str], noun: str) -> list[str]:
+    """The parameters that were asked for, or else all that fit and are not hidden from tuning."""
+    by_key = {name.lower(): name for name in fitting}
+    chosen = []
+    for word in filter(None, map(str.strip, ",".join(_words(asked)).split(","))):
+        if (key := word.lower().replace("-", "_")) not in by_key:
+            raise unknown(noun, word, fitting)
+        chosen.append(by_key[key])
+    chosen = list(dict.fromkeys(chosen)) or [name for name in fitting if bot.fields[name].tune]
+    if not chosen:
+        raise UserError(
+            f"{bot.name} declares no {noun}. See docs/tuning.md for how to declare one."
+        )
+    return chosen

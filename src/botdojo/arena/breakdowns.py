@@ -1,0 +1,63 @@
+"""One bot's results, split by what differed between its games."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+
+from botdojo.arena.census import Census
+from botdojo.arena.records import Plan
+from botdojo.arena.stats import Record, score
+from botdojo.arena.summary import Breakdown, Row
+from botdojo.arena.tally import Unit, record_of, records_against, records_by_seat, total
+from botdojo.core.params import show
+
+Table = defaultdict[object, Counter[Record]]
+
+
+def breakdowns(plan: Plan, census: Census, subject: int, overall: float) -> list[Breakdown]:
+    """A table for each thing that took more than one value, and for each that was asked for."""
+    tables: defaultdict[str, Table] = defaultdict(lambda: defaultdict(Counter))
+    for (variant, board, unit), count in census.units.items():
+        record = record_of(unit, subject)
+        if any(record):
+            for key, value, part in _parts(plan, variant, board, unit, subject, record):
+                tables[key][value][part] += count
+    wanted = {key: table for key, table in tables.items() if len(table) > 1}
+    for key, by_value in census.units_by.items():
+        if key in tables:
+            wanted[key] = tables[key]
+            continue
+        wanted[key] = defaultdict(Counter)
+        for value, units in by_value.items():
+            for unit, count in units.items():
+                if any(record := record_of(unit, subject)):
+                    wanted[key][value][record] += count
+    return [Breakdown(key, _rows(key, table, overall)) for key, table in wanted.items()]
+
+
+def _parts(
+    plan: Plan, variant: int, board: str, unit: Unit, subject: int, record: Record
+) -> Iterator[tuple[str, object, Record]]:
+    yield "map", board, record
+    yield "players", len(unit[0].bots), record
+    for name, value in plan.variants[variant].settings.items():
+        yield name, show(value), record
+    seats, others = defaultdict(list), defaultdict(list)
+    for game in unit:
+        for seat, part in records_by_seat(game, subject):
+            seats[seat].append(part)
+        for other, part in records_against(game, subject):
+            others[plan.bots[other].name].append(part)
+    yield from (("seat", seat, total(parts)) for seat, parts in seats.items())
+    yield from (("opponent", name, total(parts)) for name, parts in others.items())
+
+
+def _rows(key: str, table: Mapping[object, Counter[Record]], overall: float) -> list[Row]:
+    rows = []
+    for value in sorted(table, key=lambda value: (isinstance(value, str), value)):
+        result = score(table[value], len(table))
+        label = f"{value:.15g}" if isinstance(value, float) else str(value)
+        stands_out = not result.low <= overall <= result.high
+        rows.append(
+            Row(**result.fields(), label=label, where=f"{key}={label}", stands_out=stands_out)
+        )
+    return rows

@@ -1,0 +1,171 @@
+"""One pass over a run's games, keeping counts and a few examples rather than the games."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from botdojo.arena.records import Game
+from botdojo.arena.stats import share_of, z_score
+from botdojo.arena.tally import Unit, record_in, units
+from botdojo.arena.where import Lens
+from botdojo.core.errors import UserError
+from botdojo.core.result import Fact
+
+MAX_EXAMPLES = 20
+MAX_LABELS = 200
+"""Rows in a breakdown by a fact."""
+
+
+@dataclass(slots=True)
+class Mean:
+    count: int = 0
+    total: float = 0.0
+    squares: float = 0.0
+
+    def add(self, value: float) -> None:
+        self.count += 1
+        self.total += value
+        self.squares += value * value
+
+    @property
+    def value(self) -> float | None:
+        return self.total / self.count if self.count else None
+
+    @property
+    def error(self) -> float | None:
+        """Half the width of the interval, widened for small counts much as Student's is."""
+        if self.count < 3:
+            return None
+        spread = max(0.0, self.squares - self.total * self.total / self.count)
+        return z_score() * math.sqrt(spread / (self.count - 2) / self.count)
+
+
+class FactMeans(defaultdict[str, Mean]):
+    def __init__(self) -> None:
+        super().__init__(Mean)
+
+    def add(self, facts: dict[str, Fact]) -> None:
+        for key, fact in facts.items():
+            if not isinstance(fact, str):
+                self[key].add(fact)
+
+    def means(self) -> dict[str, float]:
+        return {key: mean.total / mean.count for key, mean in sorted(self.items())}
+
+
+@dataclass(slots=True)
+class Conduct:
+    """All about a bot but its wins and losses."""
+
+    seats: int = 0
+    total_score: float = 0.0
+    margin: Mean = field(default_factory=Mean)
+    faults: Counter[str] = field(default_factory=Counter)
+    medians: Counter[float] = field(default_factory=Counter)
+    worst_ms: float | None = None
+    facts: FactMeans = field(default_factory=FactMeans)
+
+    @property
+    def median_ms(self) -> float | None:
+        """The median of its games' medians."""
+        left = self.medians.total() / 2
+        for milliseconds, count in sorted(self.medians.items()):
+            if (left := left - count) <= 0:
+                return milliseconds
+        return None
+
+
+class Census:
+    def __init__(self, lens: Lens, subject: int, by: Sequence[str]) -> None:
+        self._lens, self._subject = lens, subject
+        self.games = self.void = self.lost_seeds = 0
+        self.paired = True
+        self.units: Counter[tuple[int, str, Unit]] = Counter()
+        """Keyed by variant, map and unit."""
+        self.units_by: dict[str, defaultdict[object, Counter[Unit]]] = {
+            key: defaultdict(Counter) for key in by
+        }
+        self.conduct: defaultdict[int, Conduct] = defaultdict(Conduct)
+        self.facts = FactMeans()
+        self.lost: list[Game] = []
+        self.faults: list[tuple[Game, int]] = []
+        self.voids: list[Game] = []
+
+    def add_round(self, games: Sequence[Game]) -> None:
+        for game in games:
+            self._add_game(game)
+        first = games[0]
+        for unit in units(games):
+            self.units[first.variant, first.result.map, unit] += 1
+            if self._lost_everywhere(unit):
+                self.lost_seeds += 1
+                _offer(self.lost, next(game for game in games if self._subject in game.bots))
+        if len(first.bots) > 2:
+            self._add_margins(games)
+        for key, table in self.units_by.items():
+            self._add_by(key, table, games)
+
+    def _add_game(self, game: Game) -> None:
+        result = game.result
+        if result.void:
+            self.void += 1
+            _offer(self.voids, game)
+            return
+        self.games += 1
+        self.paired &= result.seeded
+        if result.facts:
+            self.facts.add(result.facts)
+        for seat, player in enumerate(result.players):
+            conduct = self.conduct[game.bots[seat]]
+            conduct.seats += 1
+            conduct.total_score += player.score
+            if player.status != "ok":
+                conduct.faults[player.status] += 1
+                if len(self.faults) < MAX_EXAMPLES:
+                    self.faults.append((game, seat))
+            if player.median_ms is not None:
+                conduct.medians[round(player.median_ms, 2)] += 1
+                conduct.worst_ms = max(conduct.worst_ms or 0.0, player.worst_ms or 0.0)
+            if player.facts:
+                conduct.facts.add(player.facts)
+
+    def _lost_everywhere(self, unit: Unit) -> bool:
+        seats = len(unit[0].bots)
+        for game in unit:
+            if self._subject in game.bots:
+                if share_of(record_in(game, self._subject)) >= 0.5:
+                    return False
+                seats -= 1
+        return seats <= 0
+
+    def _add_margins(self, games: Sequence[Game]) -> None:
+        margins: defaultdict[int, list[float]] = defaultdict(list)
+        for game in games:
+            scores = [player.score for player in game.result.players]
+            everyone = sum(scores)
+            own = dict.fromkeys(game.bots if scores else (), 0.0)
+            for bot, points in zip(game.bots, scores, strict=False):
+                own[bot] += points
+            for bot, points in own.items():
+                seats = game.bots.count(bot)
+                margins[bot].append(points / seats - (everyone - points) / (len(scores) - seats))
+        for bot, values in margins.items():
+            self.conduct[bot].margin.add(sum(values) / len(values))
+
+    def _add_by(
+        self, key: str, table: defaultdict[object, Counter[Unit]], games: Sequence[Game]
+    ) -> None:
+        groups = defaultdict(list)
+        for game in games:
+            for value in set(self._lens.values(game, key)):
+                groups[value].append(game)
+        for value, group in groups.items():
+            table[value].update(units(group))
+        if len(table) > MAX_LABELS:
+            raise UserError(f"{key} has over {MAX_LABELS} values. Slice it with --where instead.")
+
+
+def _offer(examples: list[Game], game: Game) -> None:
+    if len(examples) < MAX_EXAMPLES:
+        examples.append(game)

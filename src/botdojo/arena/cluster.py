@@ -1,0 +1,139 @@
+"""Playing on a Dask cluster. Workers need botdojo and the bots' compilers, but no shared folder."""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+import distributed
+
+from botdojo.arena.executors import Tables, void
+from botdojo.core.errors import UserError
+from botdojo.core.referee import Fixture, Outcome, Referee
+from botdojo.play import bundles
+
+T = TypeVar("T")
+
+CONNECT_SECONDS = 10
+WORKER_SECONDS = 60
+"""How long a run waits for a cluster that has no worker."""
+
+_RECOUNT_SECONDS = 2
+
+# These two are a worker's: its tables stay open, and warm, from one run to the next.
+_tables = Tables()
+_received: set[str] = set()
+
+
+class ClusterExecutor:
+    def __init__(self, address: str, workers: int | None) -> None:
+        self._address, self._limit = address, workers
+        self._files: dict[str, Any] = {}
+        self._pending: set[Any] = set()
+        self._threads, self._counted, self._staffed = 0, 0.0, time.monotonic()
+        try:
+            self._client = distributed.Client(
+                address, timeout=CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise UserError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+        # Its own warnings about a lost worker or scheduler are tracebacks; ours are sentences.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+
+    @property
+    def width(self) -> int:
+        if time.monotonic() > self._counted + _RECOUNT_SECONDS:
+            self._recount()
+        return self._limit or max(1, self._threads)
+
+    @property
+    def backlog(self) -> int:
+        width = self.width
+        return self._limit or 2 * width
+
+    def prepare(self, referee: Referee, fixture: Fixture) -> None:
+        task = self._send(_prepare, referee, fixture)
+        while not task.done():
+            try:
+                distributed.wait(task, _RECOUNT_SECONDS)
+            except TimeoutError:
+                self._recount()
+        try:
+            task.result()
+        except distributed.KilledWorker:
+            raise UserError("Workers died while they prepared the game and the bots.") from None
+
+    def submit(self, referee: Referee, fixture: Fixture) -> Future[Outcome]:
+        future: Future[Outcome] = Future()
+
+        def finish(task: Any) -> None:
+            try:
+                future.set_result(task.result())
+            except distributed.KilledWorker:
+                future.set_result(void(referee, fixture, "Every worker that played it died."))
+            except UserError as error:
+                future.set_exception(error)
+            except Exception as error:
+                future.set_exception(self._lost(error))
+            self._pending.discard(task)
+
+        task = self._send(_play, referee, fixture)
+        self._pending.add(task)
+        task.add_done_callback(finish)
+        return future
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _send(self, function: Callable[..., T], referee: Referee, fixture: Fixture) -> Any:
+        digests = {getattr(referee, "bundle", ""), *(seat.bundle for seat in fixture.seats)} - {""}
+        try:
+            for digest in digests - self._files.keys():
+                # A task, unlike scattered data, outlives the workers that hold its result.
+                self._files[digest] = self._client.submit(bytes, bundles.export(digest), pure=False)
+            files = {digest: self._files[digest] for digest in digests}
+            return self._client.submit(function, _Sealed(referee, fixture), files, pure=False)
+        except UserError:
+            raise
+        except Exception as error:
+            raise self._lost(error) from None
+
+    def _recount(self) -> None:
+        self._counted = time.monotonic()
+        try:
+            self._threads = sum(self._client.nthreads().values())
+        except Exception as error:
+            raise self._lost(error) from None
+        if self._threads:
+            self._staffed = self._counted
+        elif self._counted > self._staffed + WORKER_SECONDS:
+            raise UserError(
+                f"The cluster at {self._address} has had no worker for {WORKER_SECONDS} s."
+            )
+
+    def _lost(self, error: Exception) -> UserError:
+        return UserError(f"The cluster at {self._address} failed: {type(error).__name__}: {error}")
+
+
+class _Sealed:
+    """Keeps Dask from looking inside a task's arguments for keys and futures."""
+
+    def __init__(self, referee: Referee, fixture: Fixture) -> None:
+        self.referee, self.fixture = referee, fixture
+
+
+def _prepare(game: _Sealed, files: Mapping[str, bytes]) -> None:
+    _receive(files)
+    _tables.prepare(game.referee, game.fixture)
+
+
+def _play(game: _Sealed, files: Mapping[str, bytes]) -> Outcome:
+    _receive(files)
+    return _tables.play(game.referee, game.fixture)
+
+
+def _receive(files: Mapping[str, bytes]) -> None:
+    for digest in files.keys() - _received:
+        bundles.receive(digest, files[digest])
+        _received.add(digest)

@@ -1,0 +1,51 @@
+"""What the kinds of run have in common: they deal rounds, and learn from them in that order."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from botdojo.arena.executors import Executor
+from botdojo.arena.kit import Kit
+from botdojo.arena.records import Findings, Game, Run
+from botdojo.arena.schedule import Lineup
+from botdojo.core.referee import Entrant
+
+
+@dataclass(frozen=True)
+class Deal:
+    """A round's line-ups. Each is played in all its rotations."""
+
+    lineups: Sequence[Lineup]
+    entrants: Sequence[Entrant]
+    """Whom the line-ups' numbers stand for."""
+
+
+class Experiment(ABC):
+    """A kind of run. It keeps nothing of its own: on resuming, it is told every round again."""
+
+    lookahead = 2000
+    """How many rounds may be dealt and not yet learnt from."""
+    decided = False
+    """Set once later rounds are of no use, played or not."""
+
+    def __init__(self, run: Run, kit: Kit) -> None:
+        self.run, self.plan, self.kit = run, run.plan, kit
+
+    @abstractmethod
+    def deal(self, number: int, seats: int, played: Sequence[Game]) -> Deal | None:
+        """The next round, or None to end. `played` has its games from before an interruption."""
+
+    @abstractmethod
+    def learn(self, games: Sequence[Game]) -> None:
+        """Take in the next round, whole. Some of its games may be void."""
+
+    @abstractmethod
+    def findings(self, *, final: bool) -> Findings: ...
+
+    def games_left(self) -> float | None:
+        """An estimate, if it has a better one than the plan's count."""
+        return None
+
+    def refresh(self, executor: Executor) -> bool:
+        """Called about once a second. Returns whether it changed the plan or the kit."""
+        return False

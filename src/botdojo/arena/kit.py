@@ -1,0 +1,191 @@
+"""From what the user asked for to a checked plan, and the frozen kit that can play it."""
+
+import dataclasses
+import itertools
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypedDict, get_args
+
+import msgspec
+
+from botdojo.arena.records import Contender, Kind, Plan, Retention, Variant
+from botdojo.core.errors import UserError, unknown
+from botdojo.core.game import Map
+from botdojo.core.params import Value, show
+from botdojo.core.referee import Entrant, Fixture, Keep, Referee
+from botdojo.play import roster
+
+MAX_VARIANTS = 10_000
+MAX_BOTS = 500
+
+_WITH_PARAMS = re.compile(r"(.*=[^@]*)(@.*)?", re.S)
+
+
+@dataclasses.dataclass(frozen=True)
+class Progress:
+    """How a run is getting on."""
+
+    text: str
+    run: int | None = None
+    """None while bots compile and build."""
+    games: int = 0
+    total: int | None = None
+    seconds_left: float | None = None
+
+
+class Machines(TypedDict, total=False):
+    """Where games are played. None of this changes which games they are."""
+
+    workers: int | None
+    """Games at once. By default one a core, or one for each thread of a cluster."""
+    cluster: str | None
+    """The address of a Dask scheduler."""
+    progress: Callable[[Progress], None] | None
+
+
+class Options(Machines, total=False):
+    """What every function that plays many games takes."""
+
+    seed: int | None
+    settings: Mapping[str, object]
+    """A list as a value plays each of its items in turn."""
+    maps: Sequence[str | Path]
+    """Kinds of map, files and folders."""
+    players: int | Sequence[int] | None
+    strict_clock: bool
+    draw: bool
+    keep: Retention | None
+    note: str
+
+
+class Kit(msgspec.Struct):
+    """The referee, bots and maps of a run, as they were when it began."""
+
+    referee: roster.AnyReferee
+    entrants: list[Entrant]
+    maps: list[Map]
+
+    def fixture(
+        self, plan: Plan, variant: Variant, seats: Sequence[Entrant], seed: int, keep: Keep
+    ) -> Fixture:
+        board = None if variant.map is None else self.maps[variant.map]
+        return Fixture(
+            tuple(seats), seed, variant.settings, board, plan.strict_clock, plan.draw, keep
+        )
+
+    def trials(self, plan: Plan, bots: Sequence[Entrant]) -> Iterator[Fixture]:
+        """Fixtures to prepare, which between them have each of these bots and every variant."""
+        waiting = len(bots)
+        turns = itertools.cycle(bots)
+        for index, variant in enumerate(itertools.cycle(plan.variants)):
+            if waiting <= 0 and index >= len(plan.variants):
+                return
+            seats = tuple(itertools.islice(turns, variant.players))
+            waiting -= variant.players
+            yield self.fixture(plan, variant, seats, plan.seed, "never")
+
+
+def draw_up(
+    kind: Kind, game: str, bots: Sequence[str], seats: int | None, options: Options, **details: Any
+) -> tuple[Plan, Kit]:
+    """Check and freeze everything.
+
+    `seats` is the player count if the options give none; None is the fewest that the game takes.
+    """
+    for name in options.keys() - Options.__optional_keys__:
+        raise unknown("option", name, Options.__optional_keys__)
+    keep = options.get("keep") or ("faults" if kind == "tune" else "sample")
+    if keep not in get_args(Retention):
+        raise unknown("choice of replays to keep", keep, get_args(Retention))
+    if details.get("games") is not None and details["games"] < 1:
+        raise UserError(f"The number of games must be at least 1, not {details['games']}.")
+    if len(bots) > MAX_BOTS:
+        raise UserError(f"A run takes at most {MAX_BOTS} bots, not {len(bots)}.")
+    referee = roster.find_referee(game)
+    maps, variants = _variants(referee, seats or max(2, referee.players[0]), options)
+    entrants = [roster.resolve(referee, bot) for bot in bots]
+    plan = Plan(
+        kind=kind,
+        game=referee.name,
+        bots=list(map(contender, entrants)),
+        seed=roster.choose_seed(referee, options.get("seed")),
+        variants=variants,
+        seeded=bool(referee.seeds),
+        strict_clock=options.get("strict_clock", False),
+        draw=options.get("draw", False),
+        keep=keep,
+        note=options.get("note", ""),
+        **details,
+    )
+    return plan, Kit(referee, entrants, maps)
+
+
+def varied(entrant: Entrant, values: Mapping[str, Value]) -> Entrant:
+    """The bot with other parameters, under the name that would ask for them."""
+    changes = {name: value for name, value in values.items() if value != entrant.values()[name]}
+    if not changes:
+        return entrant
+    bot, comma, revision = entrant.name, ":", ""
+    if parts := _WITH_PARAMS.fullmatch(entrant.name):
+        bot, comma, revision = parts[1], ",", parts[2] or ""
+    name = (
+        bot + comma + ",".join(f"{key}={show(value)}" for key, value in changes.items()) + revision
+    )
+    return dataclasses.replace(roster.with_params(entrant, changes), name=name)
+
+
+def contender(entrant: Entrant) -> Contender:
+    return Contender(entrant.name, entrant.bundle)
+
+
+def _variants(referee: Referee, seats: int, options: Options) -> tuple[list[Map], list[Variant]]:
+    counts = list(dict.fromkeys(_as_list(options.get("players"), [seats])))
+    for count in counts:
+        roster.check_players(referee, count)
+    if min(counts) < 2:
+        raise UserError("Bots are measured against each other, so a game needs 2 players or more.")
+    maps: list[Map] = []
+    tables: list[tuple[int, int | None, str]] = []
+    for word in map(str, _as_list(options.get("maps"), [])):
+        for board, again in _fitting_maps(referee, word, counts):
+            tables += [(n, len(maps), again) for n in counts if board.players in (None, n)]
+            maps.append(board)
+    tables = tables or [(count, None, "") for count in counts]
+    combinations = itertools.product(tables, _settings(referee, options.get("settings", {})))
+    variants = [
+        Variant(count, settings, board, word)
+        for (count, board, word), settings in itertools.islice(combinations, MAX_VARIANTS + 1)
+    ]
+    if len(variants) > MAX_VARIANTS:
+        raise UserError(f"Maps, player counts and settings make over {MAX_VARIANTS:,} variants.")
+    return maps, variants
+
+
+def _fitting_maps(referee: Referee, word: str, counts: Sequence[int]) -> list[tuple[Map, str]]:
+    """The maps of a word that suit a player count, each with the word that names it alone."""
+    found = referee.maps(word)
+    fitting = [board for board in found if board.players in (None, *counts)]
+    if not fitting:
+        sizes = " or ".join(map(str, sorted({board.players or 0 for board in found})))
+        raise UserError(
+            f"{word} is for {sizes} players, not {' or '.join(map(str, counts))}. "
+            "Choose the count with --players."
+        )
+    files = sorted(Path(word).rglob("*")) if Path(word).is_dir() else []
+    paths = {name: str(file) for file in files for name in (file.stem, file.name)}
+    return [(board, paths.get(board.name, word)) for board in fitting]
+
+
+def _settings(referee: Referee, given: Mapping[str, object]) -> list[dict[str, Value]]:
+    combinations = itertools.product(*(_as_list(value, [value]) for value in given.values()))
+    return [
+        referee.settings(dict(zip(given, values, strict=True)))
+        for values in itertools.islice(combinations, MAX_VARIANTS + 1)
+    ]
+
+
+def _as_list(value: Any, default: list[Any]) -> list[Any]:
+    if isinstance(value, list | tuple | range):
+        return list(value) or default
+    return default if value is None else [value]

@@ -1,0 +1,64 @@
+"""A league: everyone against everyone, while added bots join and retired ones leave."""
+
+from collections.abc import Sequence
+
+from botdojo.arena.executors import Executor
+from botdojo.arena.experiment import Deal, Experiment
+from botdojo.arena.kit import MAX_BOTS, Kit, contender
+from botdojo.arena.records import Findings, Game, Run
+from botdojo.arena.schedule import Matchmaker
+from botdojo.core.errors import UserError
+from botdojo.play import added, roster
+
+
+class League(Experiment):
+    def __init__(self, run: Run, kit: Kit) -> None:
+        super().__init__(run, kit)
+        self.matchmaker = Matchmaker()
+        self._news = ""
+
+    def deal(self, number: int, seats: int, played: Sequence[Game]) -> Deal | None:
+        if played:  # Who was in the league then is not known now, so undo a game's rotation.
+            bots, leg = played[0].bots, played[0].leg
+            lineup = bots[-leg:] + bots[:-leg]
+        elif len(active := self._active()) > 1:
+            lineup = self.matchmaker.choose(active, seats, number)
+        else:
+            raise UserError(f"League {self.run.id} is down to one bot. Add another and resume it.")
+        self.matchmaker.note(lineup)
+        return Deal([lineup], self.kit.entrants)
+
+    def learn(self, games: Sequence[Game]) -> None:
+        """Ratings are made from the store, when they are asked for."""
+
+    def findings(self, *, final: bool) -> Findings:
+        return Findings(headline=f"{len(self._active())} bots are playing. {self._news}".strip())
+
+    def refresh(self, executor: Executor) -> bool:
+        before, now = self.plan.added, added.active(self.plan.game)
+        for name in (name for name in now if name not in before):
+            self._admit(name, executor)
+        for bot in self.plan.bots:
+            if bot.name in before and bot.name not in now:
+                bot.retired, self._news = True, f"{bot.name} has retired."
+        self.plan.added = now
+        return now != before
+
+    def _active(self) -> list[int]:
+        return [index for index, bot in enumerate(self.plan.bots) if not bot.retired]
+
+    def _admit(self, name: str, executor: Executor) -> None:
+        try:
+            if len(self.plan.bots) >= MAX_BOTS:
+                raise UserError(f"A run takes at most {MAX_BOTS} bots.")
+            entrant = roster.resolve(self.kit.referee, name)
+            executor.prepare(self.kit.referee, next(self.kit.trials(self.plan, [entrant])))
+        except UserError as error:
+            self._news = f"{name} could not join: {error}"
+            return
+        if entrant in self.kit.entrants:
+            self.plan.bots[self.kit.entrants.index(entrant)].retired = False
+        else:
+            self.kit.entrants.append(entrant)
+            self.plan.bots.append(contender(entrant))
+        self._news = f"{name} has joined."

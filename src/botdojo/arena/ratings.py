@@ -1,0 +1,60 @@
+"""Bradley-Terry ratings from choix, with intervals from a Bayesian bootstrap over seeds."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import choix
+import numpy as np
+from scipy import sparse
+
+from botdojo.arena.records import Rating
+from botdojo.arena.stats import CONFIDENCE, points
+from botdojo.arena.tally import Unit, meetings
+
+RESAMPLES = 200
+
+_ELO_PER_LOG_ODDS = 400 / math.log(10)
+_PRIOR_WINS = 1.0
+"""Made-up wins, and as many losses, that each bot shares among the others. They keep the rating
+of a bot that has never lost finite, and its interval wide."""
+_SMALLEST_WEIGHT = 1e-3
+_STEPS = 3
+
+
+def rate(units: Counter[Unit], names: Sequence[str]) -> list[Rating]:
+    """The bots that have played, best first. The order of the games makes no difference."""
+    bots = sorted({bot for unit in units for game in unit for bot in game.bots})
+    if not bots:
+        return []
+    size = len(bots)
+    wins = _wins(units, {bot: place for place, bot in enumerate(bots)})
+    counts = np.array(list(units.values()), float)
+    prior = (1 - np.eye(size)) * _PRIOR_WINS / (size - 1)
+    best = choix.ilsr_pairwise_dense((wins @ counts).reshape(size, size) + prior, max_iter=10_000)
+    rng = np.random.default_rng(0)
+    samples = []
+    for _ in range(RESAMPLES):
+        matrix = (wins @ rng.gamma(counts)).reshape(size, size) + rng.gamma(prior)
+        sample = best
+        for _ in range(_STEPS):  # From so near a start, a few steps are as good as convergence.
+            sample = choix.lsr_pairwise_dense(matrix + _SMALLEST_WEIGHT * prior, 0, sample)
+        samples.append(sample)
+    tail = (1 - CONFIDENCE) / 2
+    low, high = np.quantile(samples, [tail, 1 - tail], axis=0)
+    columns = np.array([best, np.minimum(low, best), np.maximum(high, best)]) * _ELO_PER_LOG_ODDS
+    ratings = [
+        Rating(bot, names[bot], *row) for bot, row in zip(bots, columns.T.tolist(), strict=True)
+    ]
+    return sorted(ratings, key=lambda rating: -rating.rating)
+
+
+def _wins(units: Counter[Unit], places: dict[int, int]) -> sparse.csr_array:
+    """A column for each unit: its table of who beat whom, flattened."""
+    cells = [
+        (points(record), places[bot] * len(places) + places[other], column)
+        for column, unit in enumerate(units)
+        for (bot, other), record in meetings(unit).items()
+    ]
+    values, rows, columns = zip(*cells, strict=True)
+    return sparse.csr_array((values, (rows, columns)), (len(places) ** 2, len(units)))

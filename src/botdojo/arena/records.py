@@ -1,0 +1,157 @@
+"""What the store holds about a run. These are stored as JSON: add fields only with defaults."""
+
+from typing import Literal
+
+import msgspec
+
+from botdojo.core.params import Value
+from botdojo.core.result import Result
+
+Kind = Literal["match", "test", "league", "tune", "ablate"]
+Verdict = Literal["better", "not better", "undecided"]
+Retention = Literal["all", "sample", "faults", "none"]
+Method = Literal["model", "sweep"]
+
+
+class Contender(msgspec.Struct):
+    """A bot of a run. Games name it by its index in `Plan.bots`."""
+
+    name: str
+    version: str = ""
+    """The digest of the files that were frozen; empty for a bare command."""
+    retired: bool = False
+
+
+class Variant(msgspec.Struct):
+    """One combination of the maps, player counts and settings that a run goes through."""
+
+    players: int
+    settings: dict[str, Value] = {}
+    map: int | None = None
+    """An index into the run's maps."""
+    map_word: str = ""
+    """What to give `--map` to play it again."""
+
+
+class Question(msgspec.Struct):
+    """What a sequential test asks."""
+
+    gain: float = 5.0
+    no_worse: bool = False
+    normalized: bool = False
+
+
+class Search(msgspec.Struct):
+    """What a tuning run looks for, and how."""
+
+    names: list[str]
+    method: Method
+    seconds: float | None
+    lag: int
+    """A round's candidates depend on no result of this many rounds before it."""
+    against_defaults: bool
+    confirm_games: int
+
+
+class Plan(msgspec.Struct, kw_only=True):
+    """All that decides which games a run plays."""
+
+    kind: Kind
+    game: str
+    bots: list[Contender]
+    seed: int
+    variants: list[Variant]
+    games: int | None = None
+    """No round starts once this many games have."""
+    seeded: bool = True
+    """False if the referee takes no seed."""
+    strict_clock: bool = False
+    draw: bool = False
+    keep: Retention = "sample"
+    note: str = ""
+    question: Question | None = None
+    search: Search | None = None
+    switches: dict[str, bool] = {}
+    """In an ablation, the first bot's switches. Each later bot has one flipped, in this order."""
+    added: list[str] = []
+    """In a league, the game's added bots when it last looked."""
+    parent: int | None = None
+    """The tuning run that a test confirms."""
+
+
+class Effect(msgspec.Struct):
+    """How the score depends on one parameter while the others stay at their best."""
+
+    name: str
+    start: Value
+    best: Value
+    values: list[Value]
+    gains: list[float]
+    """For each value, the share of the score that it gains over `start`."""
+    margins: list[float]
+    """Half the width of each gain's 95% interval."""
+
+
+class Step(msgspec.Struct):
+    """The tuner's best guess after some games."""
+
+    games: int
+    params: dict[str, Value]
+
+
+class Rating(msgspec.Struct):
+    """A bot's strength in Elo, where the mean of the league is 0."""
+
+    index: int
+    """Its place in `Plan.bots`."""
+    bot: str
+    rating: float
+    low: float
+    high: float
+
+
+class Findings(msgspec.Struct, kw_only=True):
+    """What a run has concluded so far. The coordinator rewrites it about once a second."""
+
+    headline: str = ""
+    verdict: Verdict | None = None
+    llr: float | None = None
+    curve: list[tuple[int, float]] = []
+    """Games and LLR, thinned to a few hundred points."""
+    ratings: list[Rating] = []
+    rated: int = 0
+    """How many games `ratings` come from."""
+    steps: list[Step] = []
+    effects: list[Effect] = []
+    confirmation: int | None = None
+    """The run that tests a tuning run's candidate."""
+
+
+class Game(msgspec.Struct, gc=False):
+    """A finished game. A round is one seed, and its legs are the seatings of that seed."""
+
+    round: int
+    leg: int
+    variant: int
+    bots: tuple[int, ...]
+    """By seat, an index into `Plan.bots`."""
+    result: Result
+    replay: bool = False
+    """Whether its replay was kept. It may have been pruned since."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.round}-{self.leg}"
+
+
+class Run(msgspec.Struct, kw_only=True):
+    id: int
+    started: str
+    """ISO 8601, in UTC."""
+    plan: Plan
+    findings: Findings
+    games: int = 0
+    """Those with a result; void games are counted apart."""
+    void: int = 0
+    seconds: float = 0.0
+    finished: bool = False

@@ -1,0 +1,199 @@
+"""Reading runs. Nothing here writes to the store or imports a game."""
+
+import itertools
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+from pathlib import Path
+
+from botdojo.arena import sprt
+from botdojo.arena.breakdowns import breakdowns
+from botdojo.arena.census import Census, Conduct
+from botdojo.arena.records import Contender, Game, Plan, Run
+from botdojo.arena.stats import Record, Score, score
+from botdojo.arena.store import Store
+from botdojo.arena.summary import BotSummary, Example, Report, Technique
+from botdojo.arena.tally import Tally, Unit, meetings
+from botdojo.arena.where import Lens
+from botdojo.core.errors import unknown
+from botdojo.core.params import show
+
+
+def runs(folder: Path | None = None) -> list[Run]:
+    """Every run, newest first."""
+    with Store(folder) as store:
+        return store.runs()
+
+
+def report(
+    run: int | str = "last",
+    *,
+    where: Sequence[str] = (),
+    by: Sequence[str] = (),
+    bot: int | str = 0,
+    folder: Path | None = None,
+) -> Report:
+    """A run's results so far, from the games that meet every condition in `where`.
+
+    `bot`, a name or an index, is whose results are broken down; `by` names facts to split them by.
+    """
+    with Store(folder) as store:
+        found = store.run(run)
+        subject = find_bot(found.plan, bot)
+        lens = Lens(found.plan, subject)
+        census = Census(lens, subject, by)
+        selected = lens.select(store.games(found.id), where)
+        for _, round_ in itertools.groupby(selected, attrgetter("round")):
+            census.add_round(list(round_))
+        lens.check()
+        return _assemble(store, found, census, subject, where)
+
+
+def games(store: Store, run: Run, where: Sequence[str] = (), bot: int | str = 0) -> Iterator[Game]:
+    """The games behind a report's numbers, in scheduled order."""
+    lens = Lens(run.plan, find_bot(run.plan, bot))
+    yield from lens.select(store.games(run.id), where)
+    lens.check()
+
+
+def find_bot(plan: Plan, bot: int | str) -> int:
+    names = [contender.name for contender in plan.bots]
+    if bot in names:
+        return names.index(str(bot))
+    if str(bot) in map(str, range(len(names))):
+        return int(bot)
+    raise unknown("bot", str(bot), names)
+
+
+def play_command(plan: Plan, game: Game) -> str:
+    """The command that plays a game again, with the bots as they are now."""
+    variant = plan.variants[game.variant]
+    seated = [player.bot for player in game.result.players]
+    words = ["botdojo", "play", plan.game, *(seated or [plan.bots[b].name for b in game.bots])]
+    if plan.seeded:
+        words += ["--seed", str(game.result.seed)]
+    if variant.map_word:
+        words += ["--map", variant.map_word]
+    for name, value in variant.settings.items():
+        words += ["--set", f"{name}={value if isinstance(value, float) else show(value)}"]
+    return shlex.join(words + ["--strict-clock"] * plan.strict_clock)
+
+
+def _assemble(store: Store, run: Run, census: Census, subject: int, where: Sequence[str]) -> Report:
+    plan, findings = run.plan, run.findings
+    units: Counter[Unit] = Counter()
+    for (_, _, unit), count in census.units.items():
+        units[unit] += count
+    tally = Tally()
+    for unit, count in units.items():
+        tally.add(unit, count)
+    bots = [
+        _summarise(contender, tally, index, census.conduct[index])
+        for index, contender in enumerate(plan.bots)
+    ]
+    made = Report(
+        run=run.id,
+        kind=plan.kind,
+        game=plan.game,
+        seed=plan.seed,
+        note=plan.note,
+        finished=run.finished,
+        running=store.is_running(run.id),
+        seconds=run.seconds,
+        games=census.games,
+        void=census.void,
+        paired=census.paired and plan.seeded,
+        headline=findings.headline,
+        bots=bots,
+        subject=subject,
+        where=list(where),
+        breakdowns=breakdowns(plan, census, subject, bots[subject].share),
+        lost_seeds=census.lost_seeds,
+        lost=[_example(store, run, game) for game in census.lost],
+        faults=[_example(store, run, game, seat) for game, seat in census.faults],
+        voids=[_example(store, run, game) for game in census.voids],
+        facts=census.facts.means(),
+        verdict=findings.verdict,
+        llr=findings.llr,
+        curve=findings.curve,
+    )
+    if plan.kind == "test":
+        made.llr_bounds = sprt.bounds()
+    elif plan.kind == "league":
+        _add_ratings(made, run, units)
+    elif plan.kind == "ablate":
+        made.techniques = techniques(plan, tally)
+    elif plan.kind == "tune":
+        _add_tuning(made, run)
+    return made
+
+
+def _summarise(contender: Contender, tally: Tally, index: int, conduct: Conduct) -> BotSummary:
+    return BotSummary(
+        **score(tally.records[index]).fields(),
+        bot=contender.name,
+        version=contender.version,
+        retired=contender.retired,
+        games=tally.games[index],
+        faults=conduct.faults.total(),
+        statuses=dict(conduct.faults),
+        score=conduct.total_score / conduct.seats if conduct.seats else None,
+        margin=conduct.margin.value,
+        margin_error=conduct.margin.error,
+        median_ms=conduct.median_ms,
+        worst_ms=conduct.worst_ms,
+        facts=conduct.facts.means(),
+    )
+
+
+def _example(store: Store, run: Run, game: Game, seat: int | None = None) -> Example:
+    replay = store.replay(run.id, game)
+    example = Example(
+        game=game.id,
+        seed=game.result.seed,
+        map=game.result.map,
+        reason=game.result.void,
+        replay=replay and str(replay),
+        command=play_command(run.plan, game),
+    )
+    if seat is not None:
+        player = game.result.players[seat]
+        example.bot, example.status = player.bot, player.status
+        example.reason, example.stderr = player.reason, player.stderr
+    return example
+
+
+def _add_ratings(made: Report, run: Run, units: Counter[Unit]) -> None:
+    made.ratings = run.findings.ratings
+    if made.where or run.findings.rated != made.games:
+        from botdojo.arena.ratings import rate  # SciPy takes a second to import.
+
+        made.ratings = rate(units, [bot.name for bot in run.plan.bots])
+    pairs: defaultdict[tuple[int, int], Counter[Record]] = defaultdict(Counter)
+    for unit, count in units.items():
+        for pair, record in meetings(unit).items():
+            pairs[pair][record] += count
+    bots = range(len(run.plan.bots))
+    made.cross = [[score(pairs[a, b]) if (a, b) in pairs else Score() for b in bots] for a in bots]
+
+
+def techniques(plan: Plan, tally: Tally) -> list[Technique]:
+    """An ablation's ranking. The intervals are wide enough to hold all together."""
+    found = []
+    for bot, (name, was_on) in enumerate(plan.switches.items(), 1):
+        flipped = score(tally.records[bot], len(plan.switches))
+        figures = (flipped.share, flipped.low, flipped.high)
+        if was_on:
+            figures = (1 - flipped.share, 1 - flipped.high, 1 - flipped.low)
+        found.append(Technique(name, bot, tally.games[bot], *figures))
+    return sorted(found, key=lambda technique: -technique.share)
+
+
+def _add_tuning(made: Report, run: Run) -> None:
+    findings = run.findings
+    made.steps, made.effects = findings.steps, findings.effects
+    made.confirmation = findings.confirmation
+    if findings.steps:
+        made.candidate = findings.steps[-1].params
+        made.params = made.candidate if findings.verdict == "better" else findings.steps[0].params

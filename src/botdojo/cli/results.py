@@ -1,0 +1,193 @@
+"""A report on the terminal."""
+
+import shlex
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from botdojo.cli.output import add_row, console, say, suggest_next, table
+from botdojo.cli.progress import duration
+from botdojo.core.params import show
+
+if TYPE_CHECKING:
+    from botdojo.arena.stats import Score
+    from botdojo.arena.summary import BotSummary, Example, Report, Row, Technique
+
+_BRIEF_EXAMPLES = 3
+_STDERR_LINES = 8
+_WIDEST_CROSS_TABLE = 20
+
+
+def show_report(report: "Report", *, full: bool = False) -> None:
+    """The result and whatever went wrong; with `full`, the breakdowns, facts and lost seeds too."""
+    _heading(report)
+    if report.ratings:
+        _ratings(report)
+    elif report.techniques:
+        _techniques(report)
+    elif report.effects:
+        _effects(report)
+    else:
+        _bots(report)
+    if full:
+        _breakdowns(report)
+        _facts(report)
+        _lost_seeds(report)
+    _troubles(report, None if full else _BRIEF_EXAMPLES)
+    if report.llr_bounds and report.finished:
+        say(
+            f"LLR {report.llr:+.2f}. A test stops on a streak, so its shares overstate the gap.",
+            "dim",
+        )
+    if report.headline:
+        say(("The whole run: " if report.where else "") + report.headline, "bold")
+    if report.params and report.verdict == "better":
+        say(
+            "Parameters: "
+            + ",".join(f"{key}={show(value)}" for key, value in report.params.items())
+        )
+
+
+def suggest_after(report: "Report", *, full: bool = False) -> None:
+    if not report.finished and not report.running:
+        suggest_next("Go on with it", "resume", report.run)
+    elif full or report.kind == "tune":
+        suggest_next("Explore it", "view", report.run)
+    else:
+        suggest_next("Look closer", "report", report.run)
+
+
+def _heading(report: "Report") -> None:
+    words = [f"Run {report.run}: {report.kind}", report.game, f"{report.games:,} games"]
+    words += [f"{report.void:,} void"] * bool(report.void)
+    words += [f"where {condition}" for condition in report.where]
+    words += [f"seed {report.seed}", duration(report.seconds)]
+    words += [] if report.finished else ["running" if report.running else "stopped"]
+    say(", ".join(words) + (f". {report.note}" if report.note else ""))
+    if not report.paired:
+        say("The referee does not honour the seed, so these games are not paired.", "yellow")
+
+
+def _interval(result: "Score | Technique") -> str:
+    return f"{result.low:.1%} to {result.high:.1%}"
+
+
+def _record(result: "BotSummary | Row") -> tuple[object, ...]:
+    return result.wins, result.draws, result.losses, f"{result.share:.1%}", _interval(result)
+
+
+def _times(bot: "BotSummary") -> str:
+    return "" if bot.median_ms is None else f"{bot.median_ms:.1f} / {bot.worst_ms:.1f}"
+
+
+def _bots(report: "Report") -> None:
+    timed = any(bot.median_ms is not None for bot in report.bots)
+    headings = ["Bot", "Won", "Drew", "Lost", "Share", "95% interval", "Faults"]
+    made = table(*headings, *["Turn ms\nmedian / worst"] * timed)
+    for bot in report.bots:
+        add_row(made, bot.bot, *_record(bot), bot.faults, *[_times(bot)] * timed)
+    console().print(made)
+    _margins(report)
+
+
+def _margins(report: "Report") -> None:
+    if all(bot.margin is None for bot in report.bots):
+        return
+    say("With more than two players, each opponent in a game is one win, draw or loss.", "dim")
+    made = table("Bot", "Mean score", "Over its opponents' mean")
+    for bot in report.bots:
+        if bot.margin is not None:
+            error = "" if bot.margin_error is None else f" ± {bot.margin_error:.2f}"
+            add_row(made, bot.bot, f"{bot.score:.2f}", f"{bot.margin:+.2f}{error}")
+    console().print(made)
+
+
+def _ratings(report: "Report") -> None:
+    made = table("#", "Bot", "Elo", "95% interval", "Games", "Share", "Faults", left=2)
+    for place, rating in enumerate(report.ratings, 1):
+        bot = report.bots[rating.index]
+        name = bot.bot + " (retired)" * bot.retired
+        figures = (f"{rating.rating:+.0f}", f"{rating.low:+.0f} to {rating.high:+.0f}")
+        add_row(made, place, name, *figures, bot.games, f"{bot.share:.1%}", bot.faults)
+    console().print(made)
+    best = [rating.index for rating in report.ratings[:_WIDEST_CROSS_TABLE]]
+    cross = table("#", "Share against", *(f"#{n + 1}" for n in range(len(best))), left=2)
+    for place, row in enumerate(best, 1):
+        cells = (report.cross[row][column] for column in best)
+        shares = (f"{c.share:.0%}" if c.wins + c.draws + c.losses else "" for c in cells)
+        add_row(cross, place, report.bots[row].bot, *shares)
+    console().print(cross)
+    _margins(report)
+
+
+def _techniques(report: "Report") -> None:
+    made = table("Switch", "Worth, points", "On against off", "Joint 95% interval", "Games")
+    for one in report.techniques:
+        worth = f"{(one.share - 0.5) * 100:+.1f}"
+        add_row(made, one.name, worth, f"{one.share:.1%}", _interval(one), one.games)
+    console().print(made)
+
+
+def _effects(report: "Report") -> None:
+    made = table("Parameter", "Start", "Candidate", "Estimated gain, points")
+    for effect in report.effects:
+        place = effect.values.index(effect.best)
+        gain = f"{effect.gains[place] * 100:+.1f} ± {effect.margins[place] * 100:.1f}"
+        moved = effect.best != effect.start
+        add_row(made, effect.name, show(effect.start), show(effect.best), gain if moved else "")
+    console().print(made)
+
+
+def _breakdowns(report: "Report") -> None:
+    for breakdown in report.breakdowns:
+        title = f"{report.bots[report.subject].bot} by {breakdown.by}"
+        made = table(breakdown.by, "Won", "Drew", "Lost", "Share", "Joint 95% interval", "")
+        for row in breakdown.rows:
+            add_row(made, row.label, *_record(row), "stands out" * row.stands_out)
+        say(title, "bold")
+        console().print(made)
+
+
+def _facts(report: "Report") -> None:
+    sources = [("the game", report.facts), *((bot.bot, bot.facts) for bot in report.bots)]
+    made = table("Fact", "About", "Mean", left=2)
+    for source, facts in sources:
+        for key, mean in facts.items():
+            add_row(made, key, source, f"{mean:.6g}")
+    if made.row_count:
+        console().print(made)
+
+
+def _lost_seeds(report: "Report") -> None:
+    if report.lost_seeds:
+        name = report.bots[report.subject].bot
+        say(f"Seeds that {name} lost from every seat: {report.lost_seeds:,}", "bold")
+        for example in report.lost:
+            say(f"  {example.command}" + (f"  # kept: {example.replay}" if example.replay else ""))
+        say()
+
+
+def _troubles(report: "Report", most: int | None) -> None:
+    for bot in report.bots:
+        if bot.faults:
+            kinds = ", ".join(f"{count:,} {status}" for status, count in bot.statuses.items())
+            say(f"Faults of {bot.bot}: {kinds}", "yellow")
+    _examples(report.faults[:most])
+    if report.void:
+        say(f"Void games, which count for nobody: {report.void:,}", "yellow")
+    _examples(report.voids[:most])
+
+
+def _examples(examples: Sequence["Example"]) -> None:
+    shown = set()
+    for example in examples:
+        culprit = f"{example.bot}: {example.status}, " if example.bot else ""
+        say(textwrap.indent(f"Seed {example.seed}: {culprit}{example.reason}", "  "))
+        if example.stderr and example.stderr not in shown:
+            shown.add(example.stderr)
+            last = "\n".join(example.stderr.splitlines()[-_STDERR_LINES:])
+            say(textwrap.indent(last, "    | "), "dim")
+        watch = example.replay and shlex.join(["botdojo", "view", example.replay])
+        say(f"    {watch or example.command}", "dim")
+    if examples:
+        say()
