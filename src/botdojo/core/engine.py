@@ -97,6 +97,10 @@ class Engine(ABC):
         """What never changes. A replay holds it once, taken when the game has ended."""
         return None
 
+    def facts(self, seat: int) -> dict[str, float | str]:
+        """What the result should say of a seat besides its score, such as orders ignored."""
+        return {}
+
     def check_invariants(self) -> None:  # noqa: B027
         """Assert what must hold in every state. Only the test kit calls this."""
 

@@ -63,6 +63,7 @@ def run_game(game: Game, engine: Engine, players: Sequence[Player], *, record: b
     for seat, player in enumerate(players):
         player.leave()
         player.seat.fault = engine.faults.get(seat)
+        player.journal.facts.of_bot.update(engine.facts(seat))
     return Replay(
         result=_result(game, engine, players, times),
         version=game.version,
