@@ -1,0 +1,7 @@
+"""The champion's parameters."""
+
+from botdojo.core.game import BotParams
+
+
+class ChampionParams(BotParams):
+    pass

@@ -1,0 +1,104 @@
+"""CodeSide replays as scenes, numbers, marks and bot input."""
+
+import io
+from collections.abc import Iterator, Sequence
+
+from botdojo.core.engine import Request
+from botdojo.core.errors import ProtocolError, UserError
+from botdojo.core.overlay import Overlay
+from botdojo.core.playback import Mark, Playback, Stage
+from botdojo.core.replay import Replay
+from botdojo.core.shapes import Shape
+from botdojo.games.codeside import scene
+from botdojo.games.codeside.messages import ReplyFramer, drawings
+from botdojo.games.codeside.record import Snapshot, token_request, view_request
+from botdojo.games.codeside.view import EventKind, State
+from botdojo.games.codeside.wire import Reader, read_arena, read_lists
+
+
+class CodeSidePlayback(Playback[bytes, Snapshot]):
+    board_type = bytes
+    state_type = Snapshot
+
+    def __init__(self, replay: Replay) -> None:
+        super().__init__(replay)
+        try:
+            self.arena = read_arena(Reader(io.BytesIO(self.board)))
+        except ProtocolError as error:
+            raise _damaged(error) from None
+        if self.players != 2:
+            raise _damaged("a CodeSide game has two players")
+
+    def position(self, index: int) -> State:
+        snapshot = self.state(index)
+        try:
+            return read_lists(Reader(io.BytesIO(snapshot.lists)), snapshot.tick)
+        except ProtocolError as error:
+            raise _damaged(error) from None
+
+    def stage(self) -> Stage:
+        level, speed = self.arena.level, self.arena.properties.ticks_per_second
+        shapes = scene.level_shapes(level)
+        return Stage(level.width, level.height, shapes, y_up=True, turns_per_second=speed)
+
+    def scene(self, index: int, seat: int | None = None) -> list[Shape]:
+        index %= len(self.replay.frames)
+        state = self.position(index)
+        shapes = scene.state_shapes(state, self.arena.properties)
+        for age in range(min(scene.AFTERGLOW, index + 1)):
+            for event in self.state(index - age).events:
+                shapes += scene.event_shapes(event, age)
+        return shapes
+
+    def stats(self, index: int) -> dict[str, Sequence[float]]:
+        state = self.position(index)
+        teams = [[unit for unit in state.units if unit.player == player] for player in state.scores]
+        return {
+            "score": list(state.scores.values()),
+            "health": [sum(unit.health for unit in team) for team in teams],
+            "mines": [sum(unit.mines for unit in team) for team in teams],
+        }
+
+    def requests(self, seat: int) -> Iterator[tuple[int, Request]]:
+        player = list(self.position(0).scores)[seat]
+        imported = not self.replay.frames[0].moves  # The original runner kept no replies.
+        for index, frame in enumerate(self.replay.frames[:-1]):
+            if imported or frame.move(seat):
+                snapshot = self.state(index)
+                if snapshot.asks_token:
+                    yield index, token_request()
+                else:
+                    yield index, view_request(player, self.board, snapshot, ReplyFramer())
+
+    def marks(self) -> list[Mark]:
+        marks, before = [], self.position(0)
+        for index in range(1, len(self.replay.frames)):
+            events = self.state(index).events
+            deadly = any(event.kind in (EventKind.HIT, EventKind.EXPLOSION) for event in events)
+            if not deadly:
+                continue
+            state = self.position(index)
+            seats, alive = list(before.scores), {unit.id for unit in state.units}
+            marks += [
+                Mark(index, "kill", seats.index(unit.player), f"loses unit {unit.id}")
+                for unit in before.units
+                if unit.id not in alive
+            ]
+            before = state
+        return marks
+
+    def overlay(self, index: int, seat: int) -> Overlay:
+        overlay = super().overlay(index, seat)
+        move = self.replay.frames[index].move(seat)
+        if move and move.reply and not self.state(index).asks_token:
+            level = self.arena.level
+            for shape in drawings(move.reply, (1.3 + seat * level.width / 2, level.height - 1.0)):
+                if shape is None:
+                    overlay.skipped += 1
+                else:
+                    overlay.shapes.append(shape)
+        return overlay
+
+
+def _damaged(cause: object) -> UserError:
+    return UserError(f"The replay is damaged: {cause}.")

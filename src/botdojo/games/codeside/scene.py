@@ -1,0 +1,175 @@
+"""How CodeSide looks."""
+
+import itertools
+import math
+from collections.abc import Iterator
+
+from botdojo.core.shapes import Box, Circle, Cone, Line, Polygon, Shape, Tiles, seat_color
+from botdojo.games.codeside.settings import Properties
+from botdojo.games.codeside.view import (
+    Bullet,
+    Event,
+    EventKind,
+    Item,
+    Level,
+    Loot,
+    Mine,
+    MineState,
+    State,
+    Tile,
+    Unit,
+)
+
+AFTERGLOW = 14
+"""For how many ticks an explosion or a hit stays in sight."""
+
+_ITEM_COLORS = ("#e8e3d3", "#7fd1e8", "#ff9f45", "good", "#f2c94c")
+_BARRELS = ((0.6, 0.14), (0.95, 0.16), (1.0, 0.3))
+"""Length and thickness by weapon."""
+_DARK = "#14171f"
+
+
+def name_of(item: Item | MineState) -> str:
+    return item.name.lower().replace("_", " ")
+
+
+def level_shapes(level: Level) -> list[Shape]:
+    shapes: list[Shape] = [
+        Box(0, 0, level.width, level.height, color="floor"),
+        Tiles(level.rows(), {"#": "wall"}),
+    ]
+    for y in range(level.height):
+        for x, length in _runs(level, y, Tile.PLATFORM):
+            shapes.append(Box(x, y + 0.75, length, 0.25, corner=0.1, color="wood"))
+        for x in range(level.width):
+            tile = level.tile(x, y)
+            if tile == Tile.LADDER:
+                shapes += _ladder(x, y)
+            elif tile == Tile.JUMP_PAD:
+                shapes += _jump_pad(x, y)
+            elif tile == Tile.WALL and y + 1 < level.height and level.tile(x, y + 1) != Tile.WALL:
+                shapes.append(Box(x, y + 0.88, 1, 0.12, color="ink", alpha=0.18))
+    return shapes
+
+
+def _runs(level: Level, y: int, tile: Tile) -> Iterator[tuple[int, int]]:
+    for found, group in itertools.groupby(range(level.width), lambda x: level.tile(x, y)):
+        if found == tile:
+            cells = list(group)
+            yield cells[0], len(cells)
+
+
+def _ladder(x: int, y: int) -> list[Shape]:
+    rails = [Box(x + offset, y, 0.08, 1, color="wood") for offset in (0.15, 0.77)]
+    return [*rails, *(Box(x + 0.15, y + rung, 0.7, 0.08, color="wood") for rung in (0.42, 0.92))]
+
+
+def _jump_pad(x: int, y: int) -> list[Shape]:
+    spring = [(x + 0.25 + 0.5 * (turn % 2), y + 0.16 * turn) for turn in range(6)]
+    return [Line(spring, color="muted"), Box(x, y + 0.78, 1, 0.22, corner=0.1, color="info")]
+
+
+def state_shapes(state: State, properties: Properties) -> list[Shape]:
+    colors = {player: seat_color(seat) for seat, player in enumerate(state.scores)}
+    shapes: list[Shape] = []
+    for box in state.loot:
+        shapes += _loot(box, properties)
+    for mine in state.mines:
+        shapes += _mine(mine, properties, colors[mine.player])
+    for unit in state.units:
+        shapes += _unit(unit, properties, colors[unit.player])
+    for bullet in state.bullets:
+        shapes += _bullet(bullet, properties, colors[bullet.player])
+    return shapes
+
+
+def _loot(box: Loot, properties: Properties) -> list[Shape]:
+    x, y, color, tip = box.x, box.y, _ITEM_COLORS[box.item], name_of(box.item)
+    width, height = properties.loot_box_width, properties.loot_box_height
+    if box.item == Item.MINE:
+        return [Cone(x, y, width * 0.7, math.pi / 2, math.pi, color=color, tip=tip)]
+    if box.item == Item.HEALTH_PACK:
+        middle = y + height / 2
+        cross = [(x - 0.17, middle), (x + 0.17, middle), (x, middle)]
+        cross += [(x, middle - 0.17), (x, middle + 0.17)]
+        crate = Box(x - width / 2, y, width, height, corner=0.1, color=color, tip=tip)
+        return [crate, Line(cross, 0.1, color=_DARK)]
+    length, thickness = _BARRELS[box.item]
+    left, top = x - length / 2, y + height
+    outline = [(left, y + 0.05), (left, top), (left + length, top)]
+    outline += [(left + length, top - thickness), (left + 0.2, top - thickness)]
+    return [Polygon([*outline, (left + 0.2, y + 0.05)], color=color, tip=tip)]
+
+
+def _mine(mine: Mine, properties: Properties, color: str) -> list[Shape]:
+    radius, centre = properties.mine_explosion_radius, mine.y + properties.mine_height / 2
+    light = "muted" if mine.state == MineState.PREPARING else "danger"
+    tip = f"mine, {name_of(mine.state)}"
+    shapes: list[Shape] = [
+        Cone(
+            mine.x, mine.y, properties.mine_width * 0.7, math.pi / 2, math.pi, color=color, tip=tip
+        ),
+        Circle(mine.x, mine.y + 0.38, 0.1, color=light),
+    ]
+    if mine.state >= MineState.TRIGGERED:
+        side = 2 * radius
+        shapes.append(Box(mine.x - radius, centre - radius, side, side, 0.05, color="danger"))
+    return shapes
+
+
+def _unit(unit: Unit, properties: Properties, color: str) -> list[Shape]:
+    width, height, weapon = properties.unit_width, properties.unit_height, unit.weapon
+    left, top, centre = unit.x - width / 2, unit.y + height, unit.y + height / 2
+    angle = 0.0 if unit.walked_right else math.pi
+    if weapon and weapon.angle is not None:
+        angle = weapon.angle
+    share = min(max(unit.health / properties.unit_max_health, 0.0), 1.0)
+    tip = f"unit {unit.id}: {unit.health} health, {unit.mines} mines"
+    if weapon:
+        tip += f", {name_of(weapon.kind)} with {weapon.magazine}"
+        tip += f", ready in {weapon.fire_timer:.2f} s" if weapon.fire_timer else ", ready"
+    name, visor = f"unit{unit.id}", unit.x - 0.25 + 0.17 * math.cos(angle)
+    health = "good" if share > 0.5 else "danger"
+    shapes: list[Shape] = [
+        Box(left, unit.y, width, height, corner=0.28, color=color, id=name, tip=tip),
+        Box(visor, top - 0.52, 0.5, 0.22, corner=0.1, color=_DARK, id=f"{name}visor"),
+        Box(unit.x - 0.6, top + 0.15, 1.2, 0.16, color=_DARK, id=f"{name}bar"),
+        Box(unit.x - 0.6, top + 0.15, 1.2 * share, 0.16, color=health, id=f"{name}health"),
+    ]
+    for index in range(min(unit.mines, 4)):
+        x, pip = unit.x - 0.45 + 0.3 * index, f"{name}mine{index}"
+        shapes.append(Circle(x, top + 0.52, 0.11, color=_ITEM_COLORS[Item.MINE], id=pip))
+    if weapon:
+        length, thickness = _BARRELS[weapon.kind]
+        barrel = [(unit.x, centre)]
+        barrel.append((unit.x + length * math.cos(angle), centre + length * math.sin(angle)))
+        shapes += [
+            Cone(
+                unit.x, centre, 5, angle, 2 * weapon.spread, color=color, alpha=0.1, layer="spread"
+            ),
+            Line(barrel, thickness, color=_ITEM_COLORS[weapon.kind], id=f"{name}gun"),
+        ]
+    return shapes
+
+
+def _bullet(bullet: Bullet, properties: Properties, color: str) -> list[Shape]:
+    size, head = properties.weapons[bullet.weapon].bullet_size, (bullet.x, bullet.y)
+    tail = (bullet.x - bullet.vx * 0.03, bullet.y - bullet.vy * 0.03)
+    return [
+        Line([tail, head], size * 0.6, color=color, alpha=0.55),
+        Circle(*head, size * 0.7, color=_ITEM_COLORS[bullet.weapon], tip=name_of(bullet.weapon)),
+    ]
+
+
+def event_shapes(event: Event, age: int) -> list[Shape]:
+    """What is left of an event after `age` ticks."""
+    x, y, radius, fade = event.x, event.y, event.size, 1 - age / AFTERGLOW
+    if event.kind == EventKind.EXPLOSION:
+        side = 2 * radius
+        return [
+            Box(x - radius, y - radius, side, side, corner=0.3, color="danger", alpha=0.3 * fade),
+            Circle(x, y, radius * (1 - 0.6 * fade), color="#ffb347", alpha=0.7 * fade),
+        ]
+    if event.kind == EventKind.HIT and (x or y):  # The original's replays do not say where.
+        return [Circle(x, y, 0.7 - 0.5 * fade, 0.08, color="warn", alpha=fade)]
+    return []
