@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from botdojo.cli import ledger, listing, measure, output, playing
+from botdojo.cli import ledger, listing, measure, output, playing, replaying, viewing
 from botdojo.cli.arena_options import SeveralWords
 from botdojo.core.errors import UserError
 
@@ -33,6 +33,9 @@ PANELS: dict[str, list[output.Command]] = {
     "Look": [
         ledger.runs,
         ledger.report,
+        viewing.view,
+        replaying.rerun,
+        replaying.cut,
     ],
     "Set up": [
         listing.games,

@@ -2,27 +2,115 @@
 
 import contextlib
 import threading
-import webbrowser
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from botdojo.cli import output
+from botdojo.core.errors import UserError
 
 if TYPE_CHECKING:
     from fastapi import FastAPI
 
+    from botdojo.core.replay import Replay
 
-def show(path: Path) -> None:
+
+def view(
+    subject: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[RUN|REPLAY]",
+            help="A run's number or 'last'; or a replay file, ours or a contest's own. "
+            "By default, the list of runs.",
+        ),
+    ] = None,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save one self-contained page instead of serving."),
+    ] = None,
+    export: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save the replay in its contest's own format."),
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="By default 8642, or any that is free.")
+    ] = None,
+    browse: Annotated[bool, typer.Option("--open/--no-open", help="Open the browser.")] = True,
+) -> None:
+    """Watch a replay, or look through the results of runs, in the browser.
+
+    Example: botdojo view game.replay --html game.html
+    """
+    if subject is not None and not _names_a_run(subject):
+        _view_replay(Path(subject), html, export, port, browse)
+    elif export:
+        raise UserError("--export needs a replay file.")
+    else:
+        _view_results(subject, html, port, browse)
+
+
+def show(replay: "Path | Replay", link: str = "") -> None:
     """Serve one replay and open the browser on it. Returns on Ctrl-C."""
     from botdojo.play.replays import open_replay
     from botdojo.viewer.server import replay_app
 
-    _serve(replay_app(open_replay(path)))
+    _serve(replay_app(open_replay(replay) if isinstance(replay, Path) else replay), f"/{link}")
 
 
-def _serve(
-    app: "FastAPI", page: str = "/", *, port: int | None = None, browse: bool = True
+def write_file(path: Path, data: bytes, *, source: Path | None = None) -> None:
+    """Write what was made from `source`, but never over it."""
+    try:
+        if source is not None and path.exists() and path.samefile(source):
+            raise UserError(f"{path} is the replay itself. Choose another name.")
+        path.write_bytes(data)
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _names_a_run(word: str) -> bool:
+    looks_like_one = word.strip().lower() == "last" or word.strip().lstrip("#").isdecimal()
+    return looks_like_one and not Path(word).is_file()
+
+
+def _view_replay(
+    path: Path, html: Path | None, export: Path | None, port: int | None, browse: bool
 ) -> None:
+    from botdojo.play.replays import export_replay, open_replay
+
+    replay = open_replay(path)
+    if export:
+        _save(export, export_replay(replay), path)
+    if html:
+        from botdojo.viewer.pages import saved_page
+
+        _save(html, saved_page(replay).encode(), path)
+    if not (html or export):
+        from botdojo.viewer.server import replay_app
+
+        _serve(replay_app(replay), "/", port, browse)
+
+
+def _view_results(name: str | None, html: Path | None, port: int | None, browse: bool) -> None:
+    from botdojo.arena.store import Store
+    from botdojo.viewer.site import results_app, saved_results
+
+    with Store() as store:
+        run = None if name is None else store.run(name)
+        if html:
+            _save(html, saved_results(store, run).encode())
+            return
+    _serve(results_app(store.folder), f"/runs/{run.id}" if run else "/", port, browse)
+
+
+def _save(path: Path, data: bytes, source: Path | None = None) -> None:
+    write_file(path, data, source=source)
+    output.say(f"Wrote {path} ({len(data) / 1e6:,.2f} MB).")
+
+
+def _serve(app: "FastAPI", page: str, port: int | None = None, browse: bool = True) -> None:
+    import webbrowser
+
     from botdojo.viewer.server import serving
 
     with contextlib.suppress(KeyboardInterrupt), serving(app, port) as address:

@@ -38,6 +38,7 @@ class Mark(msgspec.Struct):
     """`kill`, `capture`, or another word."""
     seat: int
     text: str
+    """Shown after the seat's name: "is blown up"."""
 
 
 class Playback(ABC, Generic[BoardT, StateT]):

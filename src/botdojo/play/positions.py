@@ -22,8 +22,6 @@ from botdojo.core.replay import Frame, Move, Replay
 from botdojo.play.local import LocalPlayer
 from botdojo.play.replays import NO_STATE, has_states, requests_until
 
-SUFFIX = ".position"
-
 ActionT = TypeVar("ActionT")
 
 
@@ -47,6 +45,9 @@ class Position:
             kept = {turns[0], *turns[-memory - 1 :]}
             frames = [frame for frame in frames if frame.turn in kept]
         return cls(msgspec.structs.replace(replay, board=NO_STATE, frames=frames))
+
+    def to_bytes(self) -> bytes:
+        return self._record.to_bytes()
 
     def save(self, path: Path | str) -> None:
         self._record.save(path)

@@ -1,6 +1,7 @@
 """Templates, and the player's page: served, or saved whole in one file."""
 
 import base64
+import datetime
 import functools
 import gzip
 import secrets
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import jinja2
 
+from botdojo.core.params import show
 from botdojo.core.replay import Replay
 from botdojo.viewer.reel import Reel
 
@@ -16,30 +18,38 @@ STATIC = Path(__file__).parent / "static"
 
 @functools.cache
 def templates() -> jinja2.Environment:
-    return jinja2.Environment(
+    environment = jinja2.Environment(
         loader=jinja2.PackageLoader("botdojo.viewer"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters |= {
+        "number": _number,
+        "percent": lambda share, places=1: f"{share:.{places}%}",
+        "duration": lambda seconds: datetime.timedelta(seconds=round(seconds)),
+        "typed": show,
+    }
+    return environment
 
 
 def render(template: str, *, saved: bool = False, **values: object) -> str:
     """A page. Its scripts and styles come from the server or, if it is `saved`, from within."""
     files = {path.name: path for path in sorted(STATIC.iterdir()) if path.is_file()}
-    address = _data_url if saved else _served_url
+    address = data_url if saved else _served_url
     # Modules import each other as "botdojo/NAME", which works from data URLs too.
     modules = {f"botdojo/{name}": address(path) for name, path in files.items() if ".js" in name}
     return (
         templates()
         .get_template(template)
         .render(
+            saved=saved,
             origin="data:" if saved else "'self'",
             nonce=secrets.token_urlsafe(),
             modules=modules,
             static=lambda name: address(files[name]),
-            **values,
+            **{"trail": [], **values},
         )
     )
 
@@ -53,14 +63,20 @@ def saved_page(replay: Replay) -> str:
     """The player with the whole replay inside. Parts stay compressed until they are shown."""
     reel = Reel(replay)
     parts = {name: _base64(gzip.compress(reel.part(name), 5, mtime=0)) for name in reel.parts}
-    return render("player.html", saved=True, result=replay.result, parts=parts, trail=[])
+    return render("player.html", saved=True, result=replay.result, parts=parts)
+
+
+def _number(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
 def _served_url(path: Path) -> str:
     return f"/static/{path.name}"
 
 
-def _data_url(path: Path) -> str:
+def data_url(path: Path) -> str:
     kind = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}[path.suffix]
     return f"data:{kind};charset=utf-8;base64,{_base64(path.read_bytes())}"
 

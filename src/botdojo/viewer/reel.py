@@ -19,10 +19,7 @@ from botdojo.core.params import show
 from botdojo.core.playback import Mark
 from botdojo.core.replay import Move, Replay
 from botdojo.core.shapes import Shape, encode_json
-from botdojo.play.replays import has_states, open_playback
-
-MAX_SHOWN_BYTES = 16 << 10
-"""How much of one input or reply is shown."""
+from botdojo.play.replays import has_states, open_playback, readable
 
 _CHUNK_SECONDS = 0.5  # Short, so that a seek waits for little; playing reads ahead.
 _CHUNK_FRAMES = (4, 60)
@@ -125,17 +122,10 @@ class Reel:
             "skipped": overlay.skipped,
             "nodes": sum(move.nodes),
             "log": move.log.decode(errors="replace"),
-            "input": _shown(move.input),
-            "reply": _shown(move.reply),
+            "input": readable(move.input),
+            "reply": readable(move.reply),
         }
 
 
 def _milliseconds(move: Move | None) -> float | None:
     return round(move.seconds * 1000, 2) if move and move.reply is not None else None
-
-
-def _shown(message: bytes | None) -> str:
-    """What went over the wire: as text, or in hexadecimal if the protocol is binary."""
-    shown = (message or b"")[:MAX_SHOWN_BYTES]
-    text = shown.hex(" ") if b"\0" in shown else shown.decode(errors="replace")
-    return text if shown == (message or b"") else f"{text} …"

@@ -14,7 +14,7 @@ from fastapi.staticfiles import StaticFiles
 
 from botdojo.core.errors import UserError
 from botdojo.core.replay import Replay
-from botdojo.viewer.pages import STATIC, player_page
+from botdojo.viewer.pages import STATIC, player_page, render
 from botdojo.viewer.reel import Reel
 
 LOOPBACK = "127.0.0.1"
@@ -30,6 +30,8 @@ def new_app() -> FastAPI:
 
     @app.exception_handler(UserError)
     def explain(request: Request, error: UserError) -> Response:
+        if "text/html" in request.headers.get("accept", ""):
+            return HTMLResponse(render("error.html", message=str(error)), 404)
         return PlainTextResponse(str(error), 404)
 
     return app

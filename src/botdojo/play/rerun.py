@@ -1,0 +1,162 @@
+"""Giving a bot its recorded input again, with no time limit, and comparing what it replies."""
+
+import dataclasses
+import re
+from collections.abc import Callable, Sequence
+
+import msgspec
+
+from botdojo.core.engine import Framer, Request
+from botdojo.core.errors import UserError
+from botdojo.core.params import Value
+from botdojo.core.replay import Move, Replay
+from botdojo.play import roster
+from botdojo.play.loop import BotFailure
+from botdojo.play.outside.relay import end_of_lines
+from botdojo.play.replays import check_seat, has_states, requests_until
+from botdojo.play.understudies import seat_understudy
+
+
+@dataclasses.dataclass(frozen=True)
+class Difference:
+    turn: int
+    recorded: bytes
+    now: bytes
+
+
+@dataclasses.dataclass
+class Rerun:
+    """What came of a rerun."""
+
+    replay: Replay
+    seat: int
+    params: dict[str, Value]
+    """Those taken from the replay, where they differ from the bot's own."""
+    repeats_nodes: bool
+    """Whether its searches stopped at the recorded node counts."""
+    moves: dict[int, Move] = dataclasses.field(default_factory=dict)
+    """By the index of each frame."""
+    failure: str = ""
+    """Why the bot gave no reply on the last of those, if it gave none."""
+
+    @property
+    def turn(self) -> int:
+        """The last that the bot was given."""
+        return self.replay.frames[max(self.moves)].turn
+
+    def pairs(self) -> list[tuple[int, bytes, bytes]]:
+        """The turn, the recorded reply and the new one, wherever there are both."""
+        frames = [(self.replay.frames[index], move) for index, move in self.moves.items()]
+        return [
+            (frame.turn, recorded.reply, move.reply)
+            for frame, move in frames
+            if (recorded := frame.move(self.seat)) and recorded.reply is not None
+            if move.reply is not None
+        ]
+
+    def differences(self) -> list[Difference]:
+        return [Difference(*pair) for pair in self.pairs() if pair[1] != pair[2]]
+
+    def annotated(self) -> Replay:
+        """A copy of the replay: the same game, with the seat's new overlays and logs."""
+        frames = list(self.replay.frames)
+        for index, fresh in self.moves.items():
+            old = frames[index].move(self.seat) or Move(self.seat, None)
+            move = msgspec.structs.replace(old, overlay=fresh.overlay, log=fresh.log)
+            others = [other for other in frames[index].moves if other is not old]
+            moves = sorted([*others, move], key=lambda each: each.seat)
+            frames[index] = msgspec.structs.replace(frames[index], moves=moves)
+        return msgspec.structs.replace(self.replay, frames=frames)
+
+
+def rerun(
+    replay: Replay,
+    bot: str,
+    *,
+    seat: int | None = None,
+    turn: int | None = None,
+    draw: bool = False,
+    debug: bool = False,
+    on_log: Callable[[bytes], None] = lambda log: None,
+) -> Rerun:
+    """Put a BOT in a seat, by default its own, and feed it that seat's input up to `turn`.
+
+    The game does not react: whatever the bot replies, its next input is the recorded one.
+    `debug` stops before the last turn, in pdb or for a debugger to be attached.
+    """
+    seat = _own_seat(replay, bot) if seat is None else seat
+    check_seat(replay, seat)
+    asked = requests_until(replay, seat, turn)
+    referee = roster.find_referee(replay.result.game)
+    entrant = roster.resolve(referee, bot, freeze=False, inspect=False)
+    if entrant.command and not has_states(replay):
+        asked = _framed_as_recorded(replay, seat, asked)
+    is_recorded_bot = _bare_name(bot) == _bare_name(replay.result.players[seat].bot)
+    recorded = replay.seats[seat].params if is_recorded_bot else {}
+    with seat_understudy(referee, entrant, replay, seat, recorded, draw) as understudy:
+        outcome = Rerun(replay, seat, understudy.adopted, understudy.repeats_nodes)
+        for index, request in asked:
+            move = Move(seat, None)
+            try:
+                pause = debug and index == asked[-1][0]
+                move.reply = understudy.ask(request, replay.frames[index].move(seat), pause=pause)
+            except BotFailure as failure:
+                outcome.failure = str(failure)
+            outcome.moves[index] = understudy.journal.close_turn(move)
+            on_log(move.log)
+            if outcome.failure:
+                break
+    on_log(understudy.journal.close_turn(Move(seat, None)).log)
+    return outcome
+
+
+def _own_seat(replay: Replay, bot: str) -> int:
+    names = [player.bot for player in replay.result.players]
+    seats = sorted({move.seat for frame in replay.frames for move in frame.moves})
+    return max(
+        (seat for seat in seats if 0 <= seat < len(names)),
+        key=lambda seat: (names[seat] == bot, _bare_name(names[seat]) == _bare_name(bot)),
+        default=0,
+    )
+
+
+def _bare_name(bot: str) -> str:
+    """A BOT without its revision and parameters."""
+    return re.sub(r"@.*|:[\w -]+=.*", "", bot).strip().lower()
+
+
+def _framed_as_recorded(
+    replay: Replay, seat: int, asked: list[tuple[int, Request]]
+) -> list[tuple[int, Request]]:
+    """Only the referee knew where a program's replies end, so go by the recorded ones."""
+    replies = {
+        index: move.reply
+        for index, frame in enumerate(replay.frames)
+        if (move := frame.move(seat)) and move.reply
+    }
+    if not all(reply.endswith(b"\n") for reply in replies.values()):
+        raise UserError("These replies are not lines of text: rerun a program on a whole replay.")
+    if len(asked) > 1 and asked[-1][0] not in replies and not replay.seats[seat].fault:
+        asked = asked[:-1]  # The referee's last words, which called for no reply.
+    closing = _closing_line(list(replies.values()))
+    framed = []
+    for index, request in asked:
+        lines = replies.get(index, b"\n").count(b"\n")
+        end = _end_at(closing) if closing else end_of_lines(lines)
+        framed.append((index, dataclasses.replace(request, end=end)))
+    return framed
+
+
+def _closing_line(replies: Sequence[bytes]) -> bytes:
+    """The line, such as `go`, that ends every one of replies of varied length, if there is one."""
+    last_lines = {reply.splitlines(keepends=True)[-1] for reply in replies}
+    varied = len({reply.count(b"\n") for reply in replies}) > 1
+    return last_lines.pop() if varied and len(last_lines) == 1 else b""
+
+
+def _end_at(line: bytes) -> Framer:
+    def end(buffer: bytearray) -> int:
+        start = (b"\n" + buffer).find(b"\n" + line)
+        return start + len(line) if start >= 0 else 0
+
+    return end
