@@ -9,10 +9,11 @@ A player drops at most one bomb a turn and a fuse lasts eight, so each bomb has 
 
 import numpy as np
 
+from botdojo.core.jit import inlined
 from botdojo.games.hypersonic.maps import is_wall
 from botdojo.games.hypersonic.protocol import SIDES
 from botdojo.games.hypersonic.settings import FUSE, HEIGHT, LEAGUES, MAX_PLAYERS, WIDTH
-from botdojo.search.bitboard import BITBOARD, SIZE, Bits, table
+from botdojo.search.bitboard import BITBOARD, SIZE, Bits, load, table
 
 STRIDE = 16
 CELLS = SIZE
@@ -92,3 +93,21 @@ NEIGHBOURS = np.array(
     [[line[0] if line else cell for line in (*_LINES[cell], [])] for cell in range(CELLS)], np.int16
 )
 """By cell and direction, the next cell; at the grid's edge, the cell itself."""
+
+FARTHEST = WIDTH + HEIGHT - 2
+_YS, _XS = np.divmod(np.arange(CELLS), STRIDE)
+DISTANCES = (abs(_XS - _XS[:, None]) + abs(_YS - _YS[:, None])).astype(np.int8)
+"""The Manhattan distance between any two cells."""
+_WITHIN = DISTANCES[:, None, :] <= np.arange(FARTHEST + 1)[:, None]
+_DIAMONDS = np.packbits(_WITHIN, axis=2, bitorder="little").view(BITBOARD)[..., 0].copy()
+
+
+@inlined
+def distance_to(targets: Bits, cell: int) -> int:
+    """The Manhattan distance from a cell to the nearest target, or 0 if there is none."""
+    if not targets:
+        return 0
+    distance = 0
+    while distance < FARTHEST and not load(_DIAMONDS[cell, distance]) & targets:
+        distance += 1
+    return distance

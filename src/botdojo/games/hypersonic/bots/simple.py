@@ -2,9 +2,8 @@
 
 from botdojo.core.bot import Bot
 from botdojo.core.budget import Budget
+from botdojo.games.hypersonic.bots.params import RandomParams
 from botdojo.games.hypersonic.protocol import Action, Observation
-
-_BOMB_CHANCE = 0.1
 
 
 class Idle(Bot[Observation, Action]):
@@ -14,7 +13,9 @@ class Idle(Bot[Observation, Action]):
 
 
 class Random(Bot[Observation, Action]):
+    Params = RandomParams
+
     def act(self, observation: Observation, budget: Budget) -> Action:
         me = observation.me
         x, y = self.rng.choice(observation.steps(me.x, me.y))
-        return Action(x, y, bomb=self.rng.random() < _BOMB_CHANCE)
+        return Action(x, y, bomb=self.rng.random() < self.params.bombs)

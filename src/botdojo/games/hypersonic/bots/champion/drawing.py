@@ -1,0 +1,54 @@
+"""What the champion shows of its thoughts."""
+
+from collections.abc import Mapping
+
+from botdojo.core.jit import Array
+from botdojo.core.overlay import Canvas
+from botdojo.core.shapes import Arrow, Circle, Heat, Text, seat_color
+from botdojo.games.hypersonic.bots.champion.planner import Plan
+from botdojo.games.hypersonic.bots.champion.situation import Situation
+from botdojo.games.hypersonic.model import to_action
+from botdojo.games.hypersonic.scene import centre
+from botdojo.games.hypersonic.settings import FUSE, HEIGHT, WIDTH
+from botdojo.games.hypersonic.state import BOMB, MOVES, point
+
+_NOTABLE = 0.05
+
+
+def draw_thoughts(
+    draw: Canvas, now: Situation, first_moves: Array, plan: Plan, scripts: Mapping[int, Plan]
+) -> None:
+    _draw_burning(draw, now)
+    for enemy, script in scripts.items():
+        _draw_plan(draw, "predictions", script, seat_color(enemy), 0.45)
+    _draw_plan(draw, "plan", plan, "good", 0.9)
+    for move in range(MOVES):
+        value = first_moves[move]
+        if now.survey.turns_to_live[move] == FUSE and abs(value) > _NOTABLE:
+            action = to_action(now.seen, move)
+            x, y = centre(action.x, action.y)
+            color, row = "good" if value > 0 else "danger", 0.3 if action.bomb else -0.3
+            tip = "bomb, then step here" if action.bomb else "step here"
+            draw("traps", Text(x, y + row, f"{value:+.1f}", 0.28, color=color, tip=tip))
+    draw.terms(**plan.terms)
+
+
+def _draw_burning(draw: Canvas, now: Situation) -> None:
+    times = [[now.survey.burns_in(x, y) for x in range(WIDTH)] for y in range(HEIGHT)]
+    heat = [[FUSE + 1 - time if time else None for time in row] for row in times]
+    draw("burning", Heat(heat, color="danger", alpha=0.4))
+    for y, row in enumerate(times):
+        for x, time in enumerate(row):
+            if time:
+                draw("burning", Text(x + 0.16, y + 0.18, str(time), 0.26, color="warn"))
+
+
+def _draw_plan(draw: Canvas, layer: str, plan: Plan, color: str, alpha: float) -> None:
+    points = [centre(*point(cell)) for cell in plan.cells]
+    walk = [here for index, here in enumerate(points) if index == 0 or here != points[index - 1]]
+    if len(walk) > 1:
+        draw(layer, Arrow(walk, color=color, alpha=alpha))
+    for ahead, move in enumerate(plan.moves):
+        if move & BOMB:
+            tip = f"a bomb in {ahead} turns"
+            draw(layer, Circle(*points[ahead], 0.2, 0.07, color=color, alpha=alpha, tip=tip))

@@ -1,0 +1,26 @@
+"""All that the champion knows as a turn begins."""
+
+from dataclasses import dataclass
+
+from botdojo.core.jit import Array
+from botdojo.games.hypersonic.bots.champion.race import Race, Stance
+from botdojo.games.hypersonic.protocol import Observation
+from botdojo.games.hypersonic.survey import Survey
+
+
+@dataclass(frozen=True)
+class Situation:
+    seen: Observation
+    survey: Survey
+    race: Race
+    stance: Stance
+    board: int
+    """The board's hash. Searches track only changes to it, so any fresh random number will do."""
+
+    @property
+    def worlds(self) -> Array:
+        return self.survey.worlds
+
+    @property
+    def is_duel(self) -> bool:
+        return len(self.seen.players) == 2

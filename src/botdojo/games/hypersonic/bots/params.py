@@ -1,0 +1,73 @@
+"""The parameters of Hypersonic's bots. A value is in boxes unless it says otherwise."""
+
+from typing import Literal
+
+from botdojo.core.game import BotParams
+from botdojo.core.params import param
+
+MOST_BOMB_TURNS, MOST_ESCAPE_TURNS = 40, 12
+MOST_TRAP_TURNS = 10
+
+
+class RandomParams(BotParams):
+    bombs: float = param(0.1, 0, 1, "the chance of a bomb each turn")
+
+
+class SurvivorParams(BotParams):
+    pessimism: bool = param(True, doc="expect every enemy to drop a bomb now")
+    box_pull: float = param(0.1, 0, 1, "cost a turn of each step from the nearest box")
+    item: float = param(3.0, 0, 10, "value of an item")
+
+
+class ChampionParams(BotParams):
+    # The search
+    search: Literal["beam", "chokudai", "mcts"] = param("beam", doc="how to plan", tune=False)
+    depth: int = param(20, 1, MOST_BOMB_TURNS, "turns of a plan in which it may drop bombs")
+    escape: int = param(0, 0, MOST_ESCAPE_TURNS, "further turns, without bombs")
+    dedupe: bool = param(True, doc="expand only the best of equal states")
+    memo: bool = param(True, doc="remember what each board's bombs will do")
+    cell_cap: bool = param(True, doc="limit the states in the beam that stand on one cell")
+    crowding: float = param(0.06, 0.01, 0.5, "that limit, as a share of the beam", log=True)
+    errands: bool = param(False, doc="plan in whole walks: never turn back while nothing happens")
+
+    # The evaluation
+    urgency: bool = param(True, doc="count a gain for more the sooner it comes")
+    discount: float = param(0.95, 0.8, 1, "what a gain keeps of its value for each turn's delay")
+    bomb_item: float = param(3.0, 0, 8, "value of the first extra bomb")
+    bomb_decay: float = param(0.65, 0.1, 1, "what each further bomb keeps of that")
+    range_item: float = param(0.9, 0, 4, "value of the first extra range")
+    range_decay: float = param(0.75, 0.1, 1, "what each further one keeps of that")
+    late_items: float = param(0.15, 0, 1, "what items keep of their value once the boxes are gone")
+    fuse_cost: float = param(0.06, 0, 0.3, "cost of each turn that a bomb has yet to tick")
+    box_pull: float = param(0.08, 0, 0.5, "cost of ending a step further from the nearest box")
+    centre_pull: float = param(0.005, 0, 0.05, "cost a turn of each step from the centre")
+    territory: bool = param(
+        False, doc="against several enemies, value the boxes that we are nearest to"
+    )
+    territory_box: float = param(0.005, 0, 0.05, "value a turn of each such box")
+
+    # The enemies
+    predict: bool = param(True, doc="plan for each enemy first, and expect that plan")
+    predict_share: float = param(0.25, 0.05, 0.6, "share of the turn spent on that")
+    predict_depth: int = param(16, 1, MOST_BOMB_TURNS, "turns of each such plan")
+    rivalry: float = param(0.6, 0, 1.5, "cost of a box that the enemy gets")
+    tailgating: bool = param(False, doc="avoid stepping into the cell where an enemy stands")
+    tailgating_cost: float = param(0.3, 0, 3, "cost of that step")
+
+    # Life and death
+    pessimism: bool = param(True, doc="avoid moves that lose if the enemies drop bombs now")
+    traps: bool = param(True, doc="avoid moves after which an enemy can force a kill")
+    trap_depth: int = param(6, 2, MOST_TRAP_TURNS, "turns of the search for traps")
+    trap_decay: float = param(
+        0.4, 0.05, 1, "what a trap keeps of its threat for each turn it needs"
+    )
+    hunt: bool = param(True, doc="lay traps")
+    hunt_value: float = param(
+        1.5, 0, 10, "value of a trap, times the share of replies that it kills"
+    )
+    trade: bool = param(True, doc="in a duel, die with the enemy where that wins")
+    endgame: bool = param(
+        True, doc="count the box race: fight when it is lost, flee when it is won"
+    )
+    hope: float = param(0.6, 0, 1, "the lead that we may still gain, as a share of the boxes left")
+    enemy_pull: float = param(0.05, 0, 0.3, "value a turn of each step in a fight or a flight")
