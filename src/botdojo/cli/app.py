@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from botdojo.cli import ledger, listing, measure, output, playing, replaying, viewing
+from botdojo.cli import ledger, listing, measure, output, playing, replaying, starting, viewing
 from botdojo.cli.arena_options import SeveralWords
 from botdojo.core.errors import UserError
 
@@ -47,11 +47,12 @@ PANELS: dict[str, list[output.Command]] = {
 for panel, commands in PANELS.items():
     for command in commands:
         app.command(cls=SeveralWords, rich_help_panel=panel)(command)
+app.add_typer(starting.new, name="new", rich_help_panel="Set up")
 
 
 def main() -> None:
     try:
         app()
-    except UserError as error:
+    except (UserError, OSError) as error:  # The latter: a full disk, a read-only folder.
         print(f"botdojo: {output.printable(str(error))}", file=sys.stderr)
         sys.exit(USER_ERROR)

@@ -11,6 +11,7 @@ from botdojo.core.params import split_assignments
 from botdojo.core.replay import Replay, Seat
 from botdojo.play.journal import nodes_note
 from botdojo.play.loop import Player, run_game
+from botdojo.play.serve import load_bot
 
 
 class LocalPlayer(Player):
@@ -44,12 +45,16 @@ def play_here(
 ) -> Replay:
     """One recorded game between bot classes or built-in bots, such as `"champion:nodes=500"`."""
     setup = Setup(seed, len(bots), game.settings.parse(settings, "setting"), map)
-    players = []
-    for seat, bot in enumerate(bots):
-        label = bot if isinstance(bot, str) else bot.__name__
-        name, _, given = label.partition(":")
-        kind = load(game.bots[name].path) if isinstance(bot, str) else bot
-        params = split_assignments(given.split(",") if given else ())
-        instance = kind.create(seed=setup.bot_seed(seat), draw=draw, **params)
-        players.append(LocalPlayer(game, instance, label, setup.token(seat)))
+    players = [local_player(game, setup, seat, bot, draw=draw) for seat, bot in enumerate(bots)]
     return run_game(game, load(game.engine)(setup), players, record=True)
+
+
+def local_player(
+    game: Game, setup: Setup, seat: int, bot: str | type[Bot[Any, Any]], *, draw: bool = False
+) -> LocalPlayer:
+    label = bot if isinstance(bot, str) else bot.__name__
+    name, _, given = label.partition(":")
+    kind = load_bot(game, name) if isinstance(bot, str) else bot
+    params = split_assignments(given.split(",") if given else ())
+    instance = kind.create(seed=setup.bot_seed(seat), draw=draw, **params)
+    return LocalPlayer(game, instance, label, setup.token(seat))
