@@ -9,6 +9,7 @@ import contextlib
 import fcntl
 import functools
 import hashlib
+import importlib
 import os
 import shutil
 import time
@@ -18,7 +19,7 @@ from typing import Any, ClassVar
 
 import numba
 import platformdirs
-from numba.core import caching, registry
+from numba.core import caching, registry, runtime
 
 from botdojo.core.sources import source_digest
 
@@ -76,6 +77,13 @@ class _CacheImpl(caching.CompileResultCacheImpl):  # type: ignore[misc]
 
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _CacheImpl
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first import its whole compiler, and SciPy: a third of a bot's start.
+        # Finished code needs only the symbols that these two register.
+        importlib.import_module("numba.cpython.hashing")
+        runtime.rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
 
 class CachedDispatcher(registry.CPUDispatcher):  # type: ignore[misc]
