@@ -57,6 +57,7 @@ def walk(seed=2**64 - 1):
         draw = Canvas(on=True)
         draw("plan", Box(5, 5, color="#00ff00"), Text(30, 15, HOSTILE))
         draw("danger", Heat([[None] * 8 + [1, 3]] * 8))
+        draw("(detail)", Box(6, 5, color="#00ff00"))
         draw("distance", Heat([[None] * 12 + [7]] * 8))
         draw(HOSTILE, Circle(1, 18, -1, color=HOSTILE))
         draw.terms(boxes=turn, danger=-2.5)

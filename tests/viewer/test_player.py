@@ -106,7 +106,7 @@ def test_a_checkbox_hides_its_layer_and_only_the_first_heat_map_starts_on(page, 
     open_at(page, address, "turn=3")
     assert color_at(page, 5.5, 5.5) == GREEN
     assert color_at(page, 9.5, 3.5) != NOTHING
-    assert color_at(page, 12.5, 3.5) == NOTHING
+    assert color_at(page, 12.5, 3.5) == color_at(page, 6.5, 5.5) == NOTHING
     page.get_by_label("plan").uncheck()
     page.get_by_label("distance").check()
     assert color_at(page, 5.5, 5.5) == NOTHING

@@ -27,7 +27,7 @@ from bot import MyBot
 
 
 def test_turn_{turn}():
-    position = Position.load(Path(__file__).with_name({name!r}))
+    position = Position.load(Path(__file__).with_name("{name}"))
     action = position.ask(MyBot, nodes=5000)
     assert action == ...
 """
@@ -86,25 +86,13 @@ def _pass_on(log: bytes) -> None:
 
 
 def _as_json(outcome: "Rerun") -> dict[str, object]:
-    from botdojo.play.replays import readable
-
     differences = outcome.differences()
     return {
         "seat": outcome.seat,
         "turn": outcome.turn,
         "compared": len(outcome.pairs()),
         "differing": len(differences),
-        "first_difference": next(
-            (
-                {
-                    "turn": first.turn,
-                    "recorded": readable(first.recorded),
-                    "now": readable(first.now),
-                }
-                for first in differences
-            ),
-            None,
-        ),
+        "first_difference": differences[0] if differences else None,
         "failure": outcome.failure or None,
     }
 
@@ -131,14 +119,13 @@ def _describe(outcome: "Rerun") -> None:
     if outcome.failure:
         output.say(f"On turn {outcome.turn} the bot {outcome.failure}", "red")
     elif not differences or differences[0].turn != outcome.turn:
-        _quote(f"turn {outcome.turn}", outcome.moves[max(outcome.moves)].reply or b"")
+        _quote(f"turn {outcome.turn}", outcome.last_reply())
 
 
-def _quote(label: str, reply: bytes) -> None:
-    from botdojo.play.replays import readable
-
-    text = " | ".join(readable(reply, _SHOWN_CHARACTERS).splitlines())
-    output.say(f"  {label + ':':<10} {text}")
+def _quote(label: str, reply: str) -> None:
+    text = " | ".join(reply.splitlines())
+    ellipsis = " …" * (len(text) > _SHOWN_CHARACTERS)
+    output.say(f"  {label + ':':<10} {text[:_SHOWN_CHARACTERS]}{ellipsis}")
 
 
 def cut(

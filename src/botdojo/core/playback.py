@@ -15,6 +15,8 @@ from botdojo.core.shapes import Shape
 BoardT = TypeVar("BoardT")
 StateT = TypeVar("StateT")
 
+MAX_SHOWN_BYTES = 16 << 10
+
 
 class Stage(msgspec.Struct):
     """The world's extent from (0, 0), and the shapes under every scene."""
@@ -83,9 +85,20 @@ class Playback(ABC, Generic[BoardT, StateT]):
         move = self.replay.frames[index].move(seat)
         return parse_overlay(move.overlay if move else b"")
 
+    def reply_text(self, reply: bytes) -> str:
+        """A reply as people should read it. A game with a binary protocol spells it out."""
+        return wire_text(reply)
+
     @staticmethod
     def _unpack(raw: msgspec.Raw, kind: Any) -> Any:
         try:
             return msgspec.msgpack.decode(raw, type=kind)
         except msgspec.DecodeError as error:
             raise UserError(f"The replay is damaged: {error}.") from None
+
+
+def wire_text(message: bytes) -> str:
+    """The start of what went over the wire: as text, or in hexadecimal if it is binary."""
+    start = message[:MAX_SHOWN_BYTES]
+    text = start.hex(" ") if b"\0" in start else start.decode(errors="replace")
+    return text if start == message else f"{text} …"

@@ -5,6 +5,7 @@ Lengths are in the game's own units. On a grid, cell (x, y) is the unit square w
 
 A colour is `seat0` to `seat9`, a CSS colour name or `#rrggbb`, or one of the theme's: `floor`,
 `ground`, `wall`, `block`, `water`, `wood`, `ink`, `muted`, `good`, `warn`, `danger`, `info`, `fog`.
+Any of them may be shaded, as in `seat0/dark` and `wall/light`.
 """
 
 from collections.abc import Sequence
@@ -18,7 +19,7 @@ class _Shape(msgspec.Struct, kw_only=True, omit_defaults=True, tag_field="shape"
     color: str = "ink"
     alpha: float = 1.0
     layer: str = ""
-    """Shapes on a named layer get a checkbox."""
+    """Shapes on a named layer get a checkbox. It starts off if the name is in parentheses."""
     id: str = ""
     """A shape glides between turns from the shape that had its id before."""
     tip: str = ""
@@ -93,7 +94,10 @@ class Tiles(_Shape):
 
 
 class Heat(_Shape):
-    """A heat map on unit cells from (0, 0): `values[y][x]`, with null or NaN for no value."""
+    """A heat map on unit cells from (0, 0): `values[y][x]`, with null or NaN for no value.
+
+    It is drawn on a colour ramp or, if `color` is given, in that colour by opacity.
+    """
 
     values: Sequence[Sequence[float | None]]
 

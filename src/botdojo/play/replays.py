@@ -103,10 +103,3 @@ def requests_until(replay: Replay, seat: int, turn: int | None) -> list[tuple[in
         nearest = min(turns, key=lambda other: abs(other - turn))
         raise UserError(f"Seat {seat} was not asked on turn {turn}. The nearest is {nearest}.")
     return [each for each, its_turn in zip(asked, turns, strict=True) if its_turn <= turn]
-
-
-def readable(message: bytes | None, limit: int = 16 << 10) -> str:
-    """The start of what went over the wire: as text, or in hexadecimal if it is binary."""
-    start = (message or b"")[:limit]
-    text = start.hex(" ") if b"\0" in start else start.decode(errors="replace")
-    return text if start == (message or b"") else f"{text} …"

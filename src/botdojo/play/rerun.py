@@ -13,15 +13,15 @@ from botdojo.core.replay import Move, Replay
 from botdojo.play import roster
 from botdojo.play.loop import BotFailure
 from botdojo.play.outside.relay import end_of_lines
-from botdojo.play.replays import check_seat, has_states, requests_until
+from botdojo.play.replays import check_seat, has_states, open_playback, requests_until
 from botdojo.play.understudies import seat_understudy
 
 
 @dataclasses.dataclass(frozen=True)
 class Difference:
     turn: int
-    recorded: bytes
-    now: bytes
+    recorded: str
+    now: str
 
 
 @dataclasses.dataclass
@@ -55,7 +55,12 @@ class Rerun:
         ]
 
     def differences(self) -> list[Difference]:
-        return [Difference(*pair) for pair in self.pairs() if pair[1] != pair[2]]
+        text = open_playback(self.replay).reply_text
+        return [Difference(turn, text(a), text(b)) for turn, a, b in self.pairs() if a != b]
+
+    def last_reply(self) -> str:
+        reply = self.moves[max(self.moves)].reply
+        return open_playback(self.replay).reply_text(reply) if reply else ""
 
     def annotated(self) -> Replay:
         """A copy of the replay: the same game, with the seat's new overlays and logs."""

@@ -80,7 +80,7 @@ def _zone(bound: float, edge: float, color: str, word: str) -> dict[str, object]
 
 def _outcomes(report: Report, games: Games) -> Figure:
     bots = list(enumerate(report.bots))
-    kinds = (("wins", "win", "info"), ("draws", "draw", "wall"), ("losses", "loss", "seat1"))
+    kinds = (("wins", "win", "seat0"), ("draws", "draw", "wall"), ("losses", "loss", "seat1"))
     bars = [
         {
             "type": "bar",
@@ -89,7 +89,7 @@ def _outcomes(report: Report, games: Games) -> Figure:
             "x": [getattr(bot, field) for _, bot in bots],
             "y": [index for index, _ in bots],
             "customdata": [games(f"outcome={outcome}", bot=index) for index, _ in bots],
-            "marker": {"color": f"var(--{color})"},
+            "marker": {"color": f"var(--{color})", "opacity": 0.75},
             "hovertemplate": f"%{{x:,}} {field}<extra></extra>",
         }
         for field, outcome, color in kinds
@@ -99,6 +99,7 @@ def _outcomes(report: Report, games: Games) -> Figure:
         bars,
         **_rows([bot.bot for bot in report.bots]),
         barmode="stack",
+        bargap=0.4,
         showlegend=True,
         legend=legend | {"traceorder": "normal"},
     )

@@ -16,10 +16,10 @@ from collections.abc import Callable
 import msgspec
 
 from botdojo.core.params import show
-from botdojo.core.playback import Mark
+from botdojo.core.playback import Mark, wire_text
 from botdojo.core.replay import Move, Replay
 from botdojo.core.shapes import Shape, encode_json
-from botdojo.play.replays import has_states, open_playback, readable
+from botdojo.play.replays import has_states, open_playback
 
 _CHUNK_SECONDS = 0.5  # Short, so that a seek waits for little; playing reads ahead.
 _CHUNK_FRAMES = (4, 60)
@@ -122,8 +122,8 @@ class Reel:
             "skipped": overlay.skipped,
             "nodes": sum(move.nodes),
             "log": move.log.decode(errors="replace"),
-            "input": readable(move.input),
-            "reply": readable(move.reply),
+            "input": wire_text(move.input or b""),
+            "reply": self._playback.reply_text(move.reply) if move.reply else "",
         }
 
 

@@ -23,12 +23,16 @@ export class Layers {
     this.#stale = true;
   }
 
-  /** Give new layers a checkbox. Heat maps hide each other, so only the first starts on. */
+  /**
+   * Give new layers a checkbox. One whose name is in parentheses starts off, and as heat maps
+   * hide each other, so does every heat map after the first.
+   */
   notice(shapes) {
     for (const { layer, shape } of shapes) {
       if (!layer || this.#defaults.has(layer) || this.#defaults.size >= MAX_CHECKBOXES) continue;
-      this.#defaults.set(layer, shape !== "heat" || !this.#hasHeat);
-      this.#hasHeat ||= shape === "heat";
+      const on = !/^\(.*\)$/.test(layer) && !(shape === "heat" && this.#hasHeat);
+      this.#defaults.set(layer, on);
+      this.#hasHeat ||= on && shape === "heat";
       this.#stale = true;
     }
     if (this.#stale) this.#build();

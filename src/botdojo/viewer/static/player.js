@@ -2,7 +2,7 @@
 
 import { connectControls } from "botdojo/controls.js";
 import { byId, nameplate, setText } from "botdojo/dom.js";
-import { between } from "botdojo/geometry.js";
+import { between, gridOf } from "botdojo/geometry.js";
 import { Inspector } from "botdojo/inspector.js";
 import { Layers } from "botdojo/layers.js";
 import { readLink, writeLink } from "botdojo/link.js";
@@ -126,8 +126,10 @@ class Player {
     const { index, progress } = this.playhead;
     const leap = Math.max(...world.size) / 4;
     const scene = between(this.#scenes.at(index - 1) ?? [], this.#scenes.at(index), progress, leap);
-    const shapes = this.overlaid ? scene.concat(this.#thoughts.at(index).shapes) : scene;
-    layers.notice(this.stageShapes.concat(shapes));
+    const drawn = this.overlaid ? this.#thoughts.at(index).shapes : [];
+    layers.notice(this.stageShapes.concat(scene, drawn));
+    // A bot's grids lie on the ground, so that they tint nothing that stands there.
+    const shapes = drawn.filter(gridOf).concat(scene, drawn.filter((shape) => !gridOf(shape)));
     world.show(layers.visible(this.stageShapes), layers.visible(shapes));
     notify(this.#failure || (world.size[0] > 0 ? "" : NOTHING_DRAWN));
   }

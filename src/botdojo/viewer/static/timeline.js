@@ -10,10 +10,11 @@ const MAX_TIPS = 8;
 
 /** Kinds of mark differ in shape, as their colours tell the seats. */
 const MARK_OUTLINES = new Map([
-  ["kill", [[-1, -0.9], [1, -0.9], [0, 1]]],
+  ["kill", [[-0.75, -0.7], [0.75, -0.7], [0, 0.8]]],
   ["capture", [[0, -1.25], [1.1, 0], [0, 1.25], [-1.1, 0]]],
   ["fault", [[-1, -1], [1, -1], [1, 1], [-1, 1]]],
 ]);
+const OUTLINED = ["capture", "fault"];
 const OTHER_MARK = [[-0.25, -1], [0.25, -1], [0.25, 1], [-0.25, 1]];
 
 export class Timeline {
@@ -63,7 +64,7 @@ export class Timeline {
     const x = this.#x(position);
     context.drawImage(this.#backdrop, 0, 0, width, height);
     context.fillStyle = color("panel").css;
-    context.globalAlpha = 0.55;
+    context.globalAlpha = 0.35;
     context.fillRect(x, 0, width - x, height - MARK_LANE - 2);
     context.globalAlpha = 1;
     context.fillStyle = color("muted").css;
@@ -85,7 +86,9 @@ export class Timeline {
     context.fillStyle = color("block").css;
     context.fillRect(EDGE, height - MARK_LANE - 1, width - 2 * EDGE, 2);
     if (this.#series) this.#paintSeries(context, height - MARK_LANE - 5);
-    for (const mark of this.marks) this.#paintMark(context, mark, height - MARK_SIZE - 2);
+    const onTop = (mark) => OUTLINED.indexOf(mark.kind);
+    const marks = this.marks.toSorted((a, b) => onTop(a) - onTop(b));
+    for (const mark of marks) this.#paintMark(context, mark, height - MARK_SIZE - 2);
     this.show(this.#position);
   }
 
@@ -118,9 +121,9 @@ export class Timeline {
     context.closePath();
     context.fillStyle = seatColor(seat);
     context.fill();
-    context.strokeStyle = color(kind === "fault" ? "ink" : "panel").css;
+    context.strokeStyle = color("ink").css;
     context.lineWidth = 1;
-    context.stroke();
+    if (OUTLINED.includes(kind)) context.stroke();
   }
 
   #describe(x) {
