@@ -1,0 +1,1 @@
+"""The champion: one idea a module, put together in `bot`."""

@@ -1,0 +1,1 @@
+"""The replay JSON of the contest's own referee and viewer."""
