@@ -4,6 +4,7 @@ import functools
 import re
 import shlex
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -58,6 +59,11 @@ def add_row(to: "Table", *cells: object) -> None:
 def suggest_next(purpose: str, *words: object) -> None:
     """Name the natural next command: `suggest_next("Watch it", "view", path)`."""
     say(f"{purpose}: {shlex.join(['botdojo', *map(str, words)])}", "dim")
+
+
+def short_path(path: Path) -> Path:
+    """A path relative to the current folder if it lies below it, else as it is."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def print_json(value: object) -> None:

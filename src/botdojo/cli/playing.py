@@ -73,7 +73,7 @@ def play(
 
         show(saved)
     elif saved and not json:
-        output.suggest_next("Watch it", "view", os.path.relpath(saved))
+        output.suggest_next("Watch it", "view", output.short_path(saved))
 
 
 def _save(replay: bytes, result: "Result", path: Path | None) -> Path:
