@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from botdojo.arena.api import match as match
     from botdojo.arena.api import resume as resume
     from botdojo.arena.api import test as test
+    from botdojo.arena.api import tune as tune
+    from botdojo.arena.doctor import doctor as doctor
     from botdojo.arena.pruning import prune as prune
     from botdojo.arena.reports import report as report
     from botdojo.arena.reports import runs as runs
@@ -37,7 +39,9 @@ _MODULES = {
     "league": "arena.api",
     "match": "arena.api",
     "resume": "arena.api",
+    "doctor": "arena.doctor",
     "test": "arena.api",
+    "tune": "arena.api",
     "prune": "arena.pruning",
     "report": "arena.reports",
     "runs": "arena.reports",

@@ -7,20 +7,25 @@ print(result.headline, result.bots[0].share)
 """
 
 from collections.abc import Sequence
-from typing import Unpack
+from typing import Unpack, get_args
 
 from botdojo.arena import sequential
 from botdojo.arena.kit import Kit, Machines, Options, contender, draw_up, varied
-from botdojo.arena.records import Plan, Question
+from botdojo.arena.records import Contender, Method, Plan, Question, Search
 from botdojo.arena.reports import report
 from botdojo.arena.session import open_session
 from botdojo.arena.store import Store
 from botdojo.arena.summary import Report
 from botdojo.core.errors import UserError, unknown
+from botdojo.core.params import Field, Value
 from botdojo.core.referee import Entrant
 from botdojo.play import added, roster
 
 ABLATION_GAMES = 200
+TUNING_GAMES = 2000
+MAX_TUNED = 100
+LEAST_LAG = 8
+"""Rounds of tuning under way at once. Up to this many workers, a seed fixes the candidates."""
 
 
 def match(game: str, *bots: str, games: int = 100, **options: Unpack[Options]) -> Report:
@@ -67,6 +72,47 @@ def league(game: str, *bots: str, games: int | None = None, **options: Unpack[Op
     )
 
 
+def tune(
+    game: str,
+    bot: str,
+    *,
+    params: Sequence[str] = (),
+    games: int | None = None,
+    seconds: float | None = None,
+    method: Method = "spsa",
+    against: Sequence[str] = (),
+    gain: float = 5.0,
+    max_games: int | None = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Search for better parameters for `games` games or `seconds`, then test what was found.
+
+    Candidates play each other, or the bots in `against`, where `defaults` is the bot itself.
+    `gain` and `max_games` are the confirming test's, which the budget does not cover.
+    """
+    if method not in get_args(Method):
+        raise unknown("method", method, get_args(Method))
+    if max_games is not None and max_games < 1:
+        raise UserError(f"The test needs at least 1 game, not {max_games}.")
+    question = sequential.check(Question(gain))
+    pool = [bot if word.strip().lower() == "defaults" else word for word in _words(against)]
+    budget = {
+        "games": TUNING_GAMES if games is None and seconds is None else games,
+        "seconds": seconds,
+    }
+    plan, kit = draw_up("tune", game, [bot, *pool], None, options, question=question, **budget)
+    base = kit.entrants[0]
+    movable = [name for name, field in base.fields.items() if _can_move(field, base.values()[name])]
+    names = _choose(base, movable, params, "parameter with a range")
+    if len(names) > MAX_TUNED:
+        raise UserError(f"At most {MAX_TUNED} parameters are tuned at once. Choose with --params.")
+    kit.entrants.insert(0, base)
+    plan.bots[:1] = [Contender(f"{base.name} (candidate {side})", base.bundle) for side in "AB"]
+    with open_session(options) as session:
+        plan.search = Search(names, method, max(LEAST_LAG, session.executor.width), max_games)
+        return session.start(plan, kit)
+
+
 def ablate(
     game: str,
     bot: str,
@@ -91,6 +137,7 @@ def resume(run: int | str = "last", **machines: Unpack[Machines]) -> Report:
     """Play the rest of a run, with the bots as they were when it began."""
     with Store() as store:
         found = store.run(run)
+        found = store.run(found.plan.parent or found.id)
     if found.finished:
         return report(found.id)
     with open_session(machines) as session:
@@ -104,6 +151,11 @@ def _start(plan: Plan, kit: Kit, machines: Machines) -> Report:
 
 def _words(words: Sequence[str]) -> Sequence[str]:
     return [words] if isinstance(words, str) else words
+
+
+def _can_move(field: Field, value: Value) -> bool:
+    ranged = field.low is not None and field.high is not None and field.low < field.high
+    return value is not None and (ranged or field.kind == "bool" or len(field.choices) > 1)
 
 
 def _choose(bot: Entrant, fitting: Sequence[str], asked: Sequence[str], noun: str) -> list[str]:

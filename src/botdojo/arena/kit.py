@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,10 +10,10 @@ from typing import Any, TypedDict, get_args
 
 import msgspec
 
-from botdojo.arena.records import Contender, Kind, Plan, Retention, Variant
+from botdojo.arena.records import Contender, Kind, Plan, Retention, Variant, assignments
 from botdojo.core.errors import UserError, unknown
 from botdojo.core.game import Map
-from botdojo.core.params import Value, show
+from botdojo.core.params import Value
 from botdojo.core.referee import Entrant, Fixture, Keep, Referee
 from botdojo.play import roster
 
@@ -100,6 +101,8 @@ def draw_up(
         raise unknown("choice of replays to keep", keep, get_args(Retention))
     if details.get("games") is not None and details["games"] < 1:
         raise UserError(f"The number of games must be at least 1, not {details['games']}.")
+    if details.get("seconds") is not None and not 0 < details["seconds"] < math.inf:
+        raise UserError("The time must be more than nothing.")
     if len(bots) > MAX_BOTS:
         raise UserError(f"A run takes at most {MAX_BOTS} bots, not {len(bots)}.")
     referee = roster.find_referee(game)
@@ -129,9 +132,7 @@ def varied(entrant: Entrant, values: Mapping[str, Value]) -> Entrant:
     bot, comma, revision = entrant.name, ":", ""
     if parts := _WITH_PARAMS.fullmatch(entrant.name):
         bot, comma, revision = parts[1], ",", parts[2] or ""
-    name = (
-        bot + comma + ",".join(f"{key}={show(value)}" for key, value in changes.items()) + revision
-    )
+    name = bot + comma + ",".join(assignments(changes)) + revision
     return dataclasses.replace(roster.with_params(entrant, changes), name=name)
 
 

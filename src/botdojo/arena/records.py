@@ -1,16 +1,22 @@
 """What the store holds about a run. These are stored as JSON: add fields only with defaults."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import msgspec
 
-from botdojo.core.params import Value
+from botdojo.core.params import Value, show
 from botdojo.core.result import Result
 
 Kind = Literal["match", "test", "league", "tune", "ablate"]
 Verdict = Literal["better", "not better", "undecided"]
 Retention = Literal["all", "sample", "faults", "none"]
-Method = Literal["model", "sweep"]
+Method = Literal["spsa", "sweep"]
+
+
+def assignments(values: Mapping[str, Value]) -> list[str]:
+    """As they are typed, with no digit lost."""
+    return [f"{name}={v if isinstance(v, float) else show(v)}" for name, v in values.items()]
 
 
 class Contender(msgspec.Struct):
@@ -46,11 +52,10 @@ class Search(msgspec.Struct):
 
     names: list[str]
     method: Method
-    seconds: float | None
     lag: int
     """A round's candidates depend on no result of this many rounds before it."""
-    against_defaults: bool
-    confirm_games: int
+    test_games: int | None = None
+    """The most games of the confirming test."""
 
 
 class Plan(msgspec.Struct, kw_only=True):
@@ -62,7 +67,8 @@ class Plan(msgspec.Struct, kw_only=True):
     seed: int
     variants: list[Variant]
     games: int | None = None
-    """No round starts once this many games have."""
+    seconds: float | None = None
+    """No round starts once this many games have, or this much time has been spent playing."""
     seeded: bool = True
     """False if the referee takes no seed."""
     strict_clock: bool = False
@@ -125,6 +131,8 @@ class Findings(msgspec.Struct, kw_only=True):
     effects: list[Effect] = []
     confirmation: int | None = None
     """The run that tests a tuning run's candidate."""
+    tuned: str = ""
+    """The BOT that has the candidate's parameters, once that test has passed."""
 
 
 class Game(msgspec.Struct, gc=False):

@@ -10,14 +10,13 @@ from pathlib import Path
 from botdojo.arena import sprt
 from botdojo.arena.breakdowns import breakdowns
 from botdojo.arena.census import Census, Conduct
-from botdojo.arena.records import Contender, Game, Plan, Run
+from botdojo.arena.records import Contender, Game, Plan, Run, assignments
 from botdojo.arena.stats import Record, Score, score
 from botdojo.arena.store import Store
 from botdojo.arena.summary import BotSummary, Example, Report, Technique
 from botdojo.arena.tally import Tally, Unit, meetings
 from botdojo.arena.where import Lens
 from botdojo.core.errors import unknown
-from botdojo.core.params import show
 
 
 def runs(folder: Path | None = None) -> list[Run]:
@@ -75,8 +74,8 @@ def play_command(plan: Plan, game: Game) -> str:
         words += ["--seed", str(game.result.seed)]
     if variant.map_word:
         words += ["--map", variant.map_word]
-    for name, value in variant.settings.items():
-        words += ["--set", f"{name}={value if isinstance(value, float) else show(value)}"]
+    for assignment in assignments(variant.settings):
+        words += ["--set", assignment]
     return shlex.join(words + ["--strict-clock"] * plan.strict_clock)
 
 
@@ -154,7 +153,7 @@ def _example(store: Store, run: Run, game: Game, seat: int | None = None) -> Exa
         seed=game.result.seed,
         map=game.result.map,
         reason=game.result.void,
-        replay=replay and str(replay),
+        replay=str(replay) if replay else None,
         command=play_command(run.plan, game),
     )
     if seat is not None:
@@ -193,7 +192,7 @@ def techniques(plan: Plan, tally: Tally) -> list[Technique]:
 def _add_tuning(made: Report, run: Run) -> None:
     findings = run.findings
     made.steps, made.effects = findings.steps, findings.effects
-    made.confirmation = findings.confirmation
+    made.confirmation, made.tuned = findings.confirmation, findings.tuned
     if findings.steps:
         made.candidate = findings.steps[-1].params
         made.params = made.candidate if findings.verdict == "better" else findings.steps[0].params

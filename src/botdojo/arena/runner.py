@@ -1,5 +1,6 @@
 """The coordinator: it deals rounds to an executor and commits each game as it ends."""
 
+import math
 import queue
 import time
 from collections import deque
@@ -100,9 +101,12 @@ class Runner:
                 self._all_dealt = not self._deal()
 
     def _deal(self) -> bool:
-        if self._plan.games is not None and self._games_dealt >= self._plan.games:
-            return False
         number = self._rounds_dealt
+        out_of_time = self._run.seconds >= (self._plan.seconds or math.inf)
+        if self._games_dealt >= (self._plan.games or math.inf) or (
+            out_of_time and number >= self._stored_rounds
+        ):
+            return False
         index = self._schedule.variant(number)
         variant = self._plan.variants[index]
         played = []
@@ -172,5 +176,7 @@ class Runner:
         seconds = None
         if left is not None and games > self._games_before:
             seconds = left * (time.monotonic() - self._began) / (games - self._games_before)
+        if self._plan.seconds:
+            seconds = max(0.0, min(seconds or math.inf, self._plan.seconds - self._run.seconds))
         total = None if left is None else games + round(left)
         return Progress(self._run.findings.headline, self._run.id, games, total, seconds)

@@ -4,15 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from botdojo.arena import sprt
+from botdojo.arena.duel import Duel
 from botdojo.arena.experiment import Deal, Experiment
 from botdojo.arena.kit import Kit
 from botdojo.arena.records import Findings, Game, Question, Run, Verdict
-from botdojo.arena.schedule import opponents
-from botdojo.arena.stats import share_of
-from botdojo.arena.tally import record_of, units
 from botdojo.core.errors import UserError
 
-NEW, OLD = 0, 1
 GAINS = (0.1, 45.0)
 NORMALIZED_GAINS = (0.1, 200.0)
 
@@ -33,7 +30,7 @@ class SequentialTest(Experiment):
     def __init__(self, run: Run, kit: Kit) -> None:
         super().__init__(run, kit)
         self.question = self.plan.question or Question()
-        self.pool = range(2, len(self.plan.bots))
+        self.duel = Duel(self.plan)
         self.counts: Counter[float] = Counter()
         self.games = 0
         self.llr = 0.0
@@ -42,15 +39,12 @@ class SequentialTest(Experiment):
         self._games_per_point = 1
 
     def deal(self, number: int, seats: int, played: Sequence[Game]) -> Deal:
-        others = opponents(self.pool or [OLD], seats - 1, number)
-        return Deal(
-            [(bot, *others) for bot in ((NEW, OLD) if self.pool else (NEW,))], self.kit.entrants
-        )
+        return Deal(self.duel.lineups(number, seats), self.kit.entrants)
 
     def learn(self, games: Sequence[Game]) -> None:
-        if any(game.result.void for game in games):
+        if not (leads := self.duel.leads(games)):
             return
-        self.counts.update(self._values(games))
+        self.counts.update(0.5 + lead / (2 * self.duel.widest_lead) for lead in leads)
         self.games += len(games)
         self.llr = self._llr()
         low, high = sprt.bounds()
@@ -80,17 +74,6 @@ class SequentialTest(Experiment):
         count = self.counts.total()
         return sprt.units_left(self.llr, count, self._llr_variance()) * self.games / count
 
-    def _values(self, games: Sequence[Game]) -> list[float]:
-        """One for each unit; a half means that the two bots did equally well."""
-        if not self.pool:
-            return [share_of(record_of(unit, NEW)) for unit in units(games)]
-        half = len(games) // 2
-        new = [share_of(record_of(unit, NEW)) for unit in units(games[:half])]
-        old = [share_of(record_of(unit, OLD)) for unit in units(games[half:])]
-        if len(new) != len(old):
-            new, old = [sum(new) / len(new)], [sum(old) / len(old)]
-        return [round((1 + ours - theirs) / 2, 12) for ours, theirs in zip(new, old, strict=True)]
-
     def _llr(self) -> float:
         question = self.question
         low, high = (-question.gain, 0.0) if question.no_worse else (0.0, question.gain)
@@ -113,7 +96,7 @@ class SequentialTest(Experiment):
     @property
     def _point(self) -> float:
         """What one point of the score adds to a unit's value."""
-        return 0.005 if self.pool else 0.01
+        return 0.01 / (2 * self.duel.widest_lead)
 
     @property
     def _alike(self) -> bool:
@@ -134,7 +117,7 @@ class SequentialTest(Experiment):
             claim = f"{new} is better than {old}"
         else:
             claim = f"No gain of {gain} found for {new} over {old}"
-        if self.pool:
+        if self.duel.pool:
             claim += " against these opponents"
         return claim + (
             "; every seed came out even, so nothing seems to differ." if self._alike else "."

@@ -75,7 +75,7 @@ class Session:
             else:
                 self._play_through(_EXPERIMENTS[run.plan.kind](run, kit))
         except KeyboardInterrupt:
-            if run.plan.kind != "league" or run.plan.games is not None:
+            if run.plan.kind != "league" or run.plan.games or run.plan.seconds:
                 raise Interrupted(run.id) from None
         except (UserError, OSError) as error:
             advice = f"\nIts finished games are stored. To go on: botdojo resume {run.id}"

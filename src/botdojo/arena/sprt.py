@@ -13,7 +13,7 @@ ELO_PER_SIGMA = 800 / math.log(10)
 
 _FILLER = 0.001
 """The count given to a value that has not been seen, so that every hypothesis stays possible."""
-_TOLERANCE = 1e-10
+_TOLERANCE = 1e-12
 _ROOT_STEPS = 100
 _FITTING_STEPS = 10
 

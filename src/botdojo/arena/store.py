@@ -56,6 +56,7 @@ SELECT id, started, games, void, seconds, finished, plan.json, findings.json FRO
 JOIN documents plan ON plan.run = id AND plan.name = 'plan'
 JOIN documents findings ON findings.run = id AND findings.name = 'findings'
 """
+_LAST = "WHERE json_extract(plan.json, '$.parent') IS NULL ORDER BY id DESC LIMIT 1"
 _RUN_ID = re.compile(r"#?(\d{1,18})")
 _GAME_ID = re.compile(r"(\d{1,18})-(\d{1,9})")
 
@@ -104,11 +105,11 @@ class Store:
         return self._select_runs("ORDER BY id DESC")
 
     def run(self, name: int | str) -> Run:
-        """The run with this number, or the newest for `last`."""
+        """The run with this number, or for `last` the newest that the user started."""
         word = str(name).strip().lower()
         found = []
         if word == "last":
-            found = self._select_runs("ORDER BY id DESC LIMIT 1")
+            found = self._select_runs(_LAST)
         elif number := _RUN_ID.fullmatch(word):
             found = self._select_runs("WHERE id = ?", int(number[1]))
         if not found:

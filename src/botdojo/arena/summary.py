@@ -111,6 +111,8 @@ class Report(msgspec.Struct, kw_only=True):
     params: dict[str, Value] | None = None
     """What tuning advises: the candidate if its test passed, else the values it began with."""
     candidate: dict[str, Value] | None = None
+    tuned: str = ""
+    """The BOT that has those parameters, if the test passed."""
     confirmation: int | None = None
     steps: list[Step] = []
     effects: list[Effect] = []

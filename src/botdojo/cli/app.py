@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from botdojo.cli import ledger, listing, measure, output, playing, replaying, starting, viewing
+from botdojo.cli import checkup, ledger, listing, measure, output, playing, replaying, starting, viewing
 from botdojo.cli.arena_options import SeveralWords
 from botdojo.core.errors import UserError
 
@@ -27,6 +27,7 @@ PANELS: dict[str, list[output.Command]] = {
         measure.match,
         measure.test,
         measure.league,
+        measure.tune,
         measure.ablate,
         measure.resume,
     ],
@@ -39,6 +40,7 @@ PANELS: dict[str, list[output.Command]] = {
     ],
     "Set up": [
         listing.games,
+        checkup.doctor,
         ledger.add,
         ledger.retire,
         ledger.prune,

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 
 SEVERAL_WORDS = ("--maps", "--against", "--params")
 """Options that take every word up to the next option."""
+
+_SPAN = r"(\d{1,9}(?:\.\d+)?)(sec|min|[smhd]|$)"
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run's number, or 'last'.")]
 Workers = Annotated[int | None, typer.Option(help="Games at once. By default one a core.")]
@@ -95,6 +99,14 @@ def plays_many(command: Callable[..., None]) -> Command:
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
     return wrapper
+
+
+def seconds_in(text: str) -> float:
+    """`1h30m` as 5400. A bare number is seconds."""
+    words = text.lower().replace(" ", "")
+    if not re.fullmatch(f"(?:{_SPAN})+", words):
+        raise UserError(f"Expected a time such as 90s, 45m, 8h or 1h30m, not {text!r}.")
+    return sum(float(number) * _SECONDS[unit[:1]] for number, unit in re.findall(_SPAN, words))
 
 
 def _counts(text: str) -> list[int]:

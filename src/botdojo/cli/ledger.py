@@ -25,7 +25,8 @@ def runs(json: Json = False, csv: Csv = False) -> None:
 
     _one_format(json, csv)
     with Store() as store:
-        entries = [export.entry(run, store.is_running(run.id)) for run in store.runs()]
+        asked_for = (run for run in store.runs() if run.plan.parent is None)
+        entries = [export.entry(run, store.is_running(run.id)) for run in asked_for]
     if json:
         output.print_json({"runs": entries})
     elif csv:

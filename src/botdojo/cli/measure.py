@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from botdojo.cli import output, results
-from botdojo.cli.arena_options import Cluster, RunName, Workers, plays_many
+from botdojo.cli.arena_options import Cluster, RunName, Workers, plays_many, seconds_in
 from botdojo.cli.options import BOT_HELP, BotSpec, BotSpecs, GameName, Json
 from botdojo.cli.progress import showing_progress
 from botdojo.core.errors import UserError
@@ -104,6 +104,44 @@ def league(
     from botdojo.arena import api
 
     conduct(json, api.league, game, *bots or (), games=games, **options)
+
+
+@plays_many
+def tune(
+    game: GameName,
+    bot: BotSpec,
+    options: "Options",
+    params: Params = None,
+    games: Annotated[
+        int | None, typer.Option(help="Games to search for. By default 2,000.")
+    ] = None,
+    time: Annotated[
+        str | None, typer.Option(metavar="DURATION", help="Or a time: 90s, 45m, 8h, 1h30m.")
+    ] = None,
+    method: Annotated[
+        str, typer.Option(help="spsa moves all parameters at once, and sweep one at a time.")
+    ] = "spsa",
+    against: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="BOT...", help="Candidates play these, or 'defaults', not each other."
+        ),
+    ] = None,
+    gain: Annotated[float, typer.Option(help="The gain that the closing test looks for.")] = 5.0,
+    max_games: Annotated[int | None, typer.Option(help="The most games of that test.")] = None,
+    json: Json = False,
+) -> None:
+    """Search for better parameters, then test them on fresh seeds.
+
+    Example: botdojo tune hypersonic champion:nodes=2000 --time 8h
+    """
+    from botdojo.arena import api
+
+    search = {"params": params or (), "method": method.strip().lower(), "against": against or ()}
+    budget = {"games": games, "seconds": None if time is None else seconds_in(time)}
+    conduct(
+        json, api.tune, game, bot, gain=gain, max_games=max_games, **search, **budget, **options
+    )
 
 
 @plays_many

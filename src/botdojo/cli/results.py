@@ -41,11 +41,8 @@ def show_report(report: "Report", *, full: bool = False) -> None:
         )
     if report.headline:
         say(("The whole run: " if report.where else "") + report.headline, "bold")
-    if report.params and report.verdict == "better":
-        say(
-            "Parameters: "
-            + ",".join(f"{key}={show(value)}" for key, value in report.params.items())
-        )
+    if report.tuned:
+        say(f"Ready to paste: {shlex.quote(report.tuned)}")
 
 
 def suggest_after(report: "Report", *, full: bool = False) -> None:

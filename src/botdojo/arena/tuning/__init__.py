@@ -1,0 +1,1 @@
+"""Finding parameters when all that can be measured is a win or a loss."""

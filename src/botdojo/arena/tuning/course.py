@@ -1,0 +1,137 @@
+"""A tuning run: duels between candidates, then a test of the best on seeds that it has not seen."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+
+import msgspec
+
+from botdojo.arena.duel import Duel
+from botdojo.arena.experiment import Deal, Experiment
+from botdojo.arena.kit import Kit, contender, varied
+from botdojo.arena.records import Findings, Game, Run, Step
+from botdojo.arena.schedule import Schedule
+from botdojo.arena.sequential import SequentialTest
+from botdojo.arena.store import Store
+from botdojo.arena.tuning.effects import Effects
+from botdojo.arena.tuning.space import Axis, Point, Tuner, axis, values_at
+from botdojo.arena.tuning.spsa import Spsa
+from botdojo.arena.tuning.sweep import Sweep
+from botdojo.core.referee import Entrant
+
+METHODS: dict[str, Callable[[Sequence[Axis], int], Tuner]] = {"spsa": Spsa, "sweep": Sweep}
+
+_MOST_STEPS = 100
+
+
+class Tuning(Experiment):
+    """The tuner hears of each round exactly `lag` rounds later, however soon it ended. So neither
+    the speed of the workers nor an interruption changes which candidates are played."""
+
+    def __init__(self, run: Run, kit: Kit) -> None:
+        super().__init__(run, kit)
+        assert self.plan.search is not None
+        self.lookahead = self.plan.search.lag
+        self._bot = kit.entrants[0]
+        values = self._bot.values()
+        self._axes = [axis(self._bot.fields[name], values[name]) for name in self.plan.search.names]
+        self._tuner = METHODS[self.plan.search.method](self._axes, self.plan.seed)
+        self._effects = Effects(self._axes)
+        self._duel = Duel(self.plan)
+        self._proposals: deque[tuple[Point, Point]] = deque()
+        self._results: deque[Sequence[Game]] = deque()
+        self._games = 0
+        self._games_per_step = 1
+        self._steps = [self._step()]
+
+    def deal(self, number: int, seats: int, played: Sequence[Game]) -> Deal:
+        if len(self._proposals) == self.lookahead:
+            self._tell()
+        self._proposals.append(proposal := self._tuner.propose())
+        entrants = [*map(self._candidate, proposal), *self.kit.entrants[2:]]
+        return Deal(self._duel.lineups(number, seats), entrants)
+
+    def learn(self, games: Sequence[Game]) -> None:
+        self._results.append(games)
+
+    def findings(self, *, final: bool) -> Findings:
+        while final and self._results:
+            self._tell()
+        best = self._tuner.best()
+        moved = sum(index != axis.start for axis, index in zip(self._axes, best, strict=True))
+        return Findings(
+            headline=f"The candidate differs in {moved} of {len(best)} parameters",
+            steps=[*(step for step in self._steps if step.games < self._games), self._step()],
+            effects=self._effects.curves(best),
+        )
+
+    def _tell(self) -> None:
+        proposal, games = self._proposals.popleft(), self._results.popleft()
+        self._games += len(games)
+        if leads := self._duel.leads(games):
+            lead = sum(leads) / len(leads)
+            self._tuner.learn(*proposal, lead, len(games))
+            self._effects.learn(*proposal, lead)
+        if self._games >= self._steps[-1].games + self._games_per_step:
+            self._steps.append(self._step())
+        if len(self._steps) > _MOST_STEPS:
+            self._steps = self._steps[::2]
+            self._games_per_step = 2 * self._games // _MOST_STEPS
+
+    def _step(self) -> Step:
+        return Step(self._games, values_at(self._axes, self._tuner.best()))
+
+    def _candidate(self, point: Point) -> Entrant:
+        return varied(self._bot, values_at(self._axes, point))
+
+
+def tune_and_confirm(store: Store, run: Run, kit: Kit, play: Callable[[Experiment], None]) -> None:
+    """Take a tuning run from wherever it is to its verdict. The test is a run of its own."""
+    test = next((other for other in store.runs() if other.plan.parent == run.id), None)
+    if test is None:
+        play(Tuning(run, kit))
+    bot = kit.entrants[0]
+    candidate = varied(bot, run.findings.steps[-1].params)
+    if candidate == bot:
+        run.findings.verdict = "not better"
+        run.findings.headline = "Nothing better found: the search ended where it began."
+    else:
+        test_kit = Kit(kit.referee, [candidate, bot], kit.maps)
+        test = test or _plan_test(store, run, test_kit)
+        run.findings.confirmation = test.id
+        run.findings.headline = f"Run {test.id} is testing the candidate on fresh seeds"
+        store.save(run)
+        with store.claim(test.id):
+            if not test.finished:
+                play(SequentialTest(test, test_kit))
+        _adopt_verdict(run, test, candidate)
+    run.finished = True
+    store.save(run)
+
+
+def _plan_test(store: Store, run: Run, kit: Kit) -> Run:
+    assert run.plan.search is not None
+    plan = msgspec.structs.replace(
+        run.plan,
+        kind="test",
+        bots=list(map(contender, kit.entrants)),
+        seed=Schedule(run.plan, kit.referee.seeds).seed(store.rounds_begun(run.id)),
+        games=run.plan.search.test_games,
+        seconds=None,
+        search=None,
+        note=f"Tests the candidate of run {run.id}",
+        parent=run.id,
+    )
+    return store.create(plan, kit)
+
+
+def _adopt_verdict(run: Run, test: Run, candidate: Entrant) -> None:
+    findings = run.findings
+    findings.verdict, findings.llr = test.findings.verdict, test.findings.llr
+    evidence = f"in {test.games:,} games on fresh seeds (run {test.id})"
+    if findings.verdict == "better":
+        findings.tuned = candidate.name
+        findings.headline = f"The candidate beat the bot's own values {evidence}."
+    elif findings.verdict == "undecided":
+        findings.headline = f"Nothing better found: the candidate was not proved {evidence}."
+    else:
+        findings.headline = f"Nothing better found: the candidate failed its test {evidence}."
