@@ -2,7 +2,7 @@
 
     python benchmarks/play_busy.py
 
-The bot computes for 60 of its 100 ms each turn, by its own CPU clock, as a fixed-depth search would.
+The bot computes for 60 of its 100 ms each turn, by its own CPU clock, like a fixed search.
 """
 
 import argparse

@@ -131,6 +131,7 @@ def test_a_failed_build_shows_the_compilers_words_and_adds_nothing():
     [
         lambda text: "\ufeff" + text,
         lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
         lambda text: text.replace("\n", "  \n\n\t"),
         lambda text: text.replace("[bots.v7]", "[Bots.V7]").replace("run =", "RUN ="),
     ],
@@ -159,3 +160,34 @@ def test_a_bad_config_names_its_fault(text, words):
     Path("botdojo.toml").write_text(text)
     with pytest.raises(UserError, match=rf"botdojo\.toml: .*{words}"):
         load_config()
+
+
+COMPILED_BOT = """
+from pathlib import Path
+import numpy as np
+from botdojo.core.jit import entry
+from botdojo.games.hypersonic.bots.simple import Idle
+
+WEIGHTS = np.array([int(Path(__file__).with_name("weight.txt").read_text())])
+
+@entry
+def think():
+    return WEIGHTS[0] + {}
+
+class Mine(Idle):
+    def __init__(self):
+        print("[PDATA] says =", think())
+"""
+
+
+def test_compiled_code_follows_the_frozen_source_and_its_data(table, monkeypatch, tmp_path):
+    monkeypatch.setenv("BOTDOJO_CACHE", str(tmp_path / "cache"))
+    Path("weight.txt").write_text("100")
+    Path("mine.py").write_text(COMPILED_BOT.format(1))
+    old = bot("mine.py:Mine")
+    Path("mine.py").write_text(COMPILED_BOT.format(2))
+    new = bot("mine.py:Mine")
+    assert [facts(table, version)["says"] for version in (old, new)] == [101, 102]
+    table.close()
+    Path("weight.txt").write_text("200")
+    assert facts(table, new)["says"] == 202

@@ -1,5 +1,6 @@
 """The list of commands, and how a mistake ends one."""
 
+import io
 import sys
 
 import typer
@@ -53,6 +54,8 @@ app.add_typer(starting.new, name="new", rich_help_panel="Set up")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A bot may print what the locale cannot.
     try:
         app()
     except (UserError, OSError) as error:  # The latter: a full disk, a read-only folder.

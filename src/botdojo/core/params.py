@@ -26,6 +26,7 @@ _SWITCH_WORDS = {
     **dict.fromkeys(("off", "false", "no", "0"), False),
 }
 _INT64_LIMIT = 2**63
+_RESERVED_NAMES = ("fields", "parse", "record", "values", "seed", "draw")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -152,6 +153,8 @@ def _describe(field: dataclasses.Field[Any], hint: Any) -> Field:
     kind = str if choices else hint
     if kind not in (bool, int, float, str) or field.default is dataclasses.MISSING:
         raise TypeError(f"{field.name} needs a default, and to be a bool, int, float or str")
+    if field.name in _RESERVED_NAMES:
+        raise TypeError(f"a parameter cannot be called {field.name!r}")
     name = cast(Kind, kind.__name__)
     return Field(field.name, name, field.default, choices=choices, **field.metadata)
 

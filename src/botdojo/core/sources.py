@@ -9,6 +9,8 @@ import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 # Parsing every file with `ast` would add a fifth of a second to each start of a large game.
 _IMPORT = re.compile(
     r"^[ \t]*(?:from[ \t]+(?P<origin>[\w.]+)[ \t]+)?import[ \t]+(?P<names>\([^)]*\)|.*)", re.M
@@ -28,9 +30,13 @@ def source_digest(module: str) -> str:
             if name not in found and _can_be_compiled_in(name, home):
                 found.add(name)
                 waiting.append(name)
-    return hashlib.sha256(
-        repr([(name, _source(name)) for name in sorted(found)]).encode()
-    ).hexdigest()
+    digest = hashlib.sha256(repr([(name, _source(name)) for name in sorted(found)]).encode())
+    for name in sorted(found):
+        # Numba compiles global arrays in, and a user's may come from a file, such as weights.
+        for value in () if name.startswith("botdojo.") else vars(sys.modules[name]).values():
+            if isinstance(value, np.ndarray):
+                digest.update(value.tobytes())
+    return digest.hexdigest()
 
 
 def _can_be_compiled_in(name: str, home: str) -> bool:
@@ -44,7 +50,10 @@ def _can_be_compiled_in(name: str, home: str) -> bool:
 
 @functools.cache
 def _source(module: str) -> str:
-    return importlib.util.decode_source(Path(sys.modules[module].__file__ or "").read_bytes())
+    loaded = sys.modules[module]
+    # A frozen bot's `__file__` names the original, which may have been edited since.
+    file = loaded.__spec__.origin if loaded.__spec__ else loaded.__file__
+    return importlib.util.decode_source(Path(file or "").read_bytes())
 
 
 def _imports(module: str) -> Iterator[str]:

@@ -3,7 +3,6 @@
 import dataclasses
 import re
 import shlex
-import sys
 import time
 from pathlib import Path
 
@@ -105,7 +104,7 @@ def _freeze(file: str, name: str, config: Config) -> Entrant:
             f"There is no rule for .{suffix} files; [languages.{suffix}] in botdojo.toml can give "
             f"one. {suggestion(suffix, rules)}"
         )
-    values = {"file": f"./{path.name}", "stem": path.stem, "python": sys.executable}
+    values = {"file": f"./{path.name}", "stem": path.stem}
     return dataclasses.replace(
         entrant,
         command=tuple(commands.fill(word, values) for word in commands.split(rules[suffix].run)),

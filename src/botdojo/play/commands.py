@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -41,7 +42,9 @@ def fill(word: str, values: Mapping[str, Value]) -> str:
 
 
 def bot_words(entrant: Entrant, **more: Value) -> list[str]:
-    return [fill(word, entrant.values() | more) for word in entrant.command]
+    return [
+        fill(word, entrant.values() | more | {"python": sys.executable}) for word in entrant.command
+    ]
 
 
 def bot_variables(entrant: Entrant, *, draw: bool) -> dict[str, str]:

@@ -20,7 +20,7 @@ Scalar = bool | int | float | str
 Convention = Literal["brutaltester", "relayed", "psyleague", "cgarena"]
 S = TypeVar("S", bound=msgspec.Struct)
 
-_RESERVED_PARAMS = ("home", "cache", "draw", "host", "port", "token")
+_RESERVED_PARAMS = ("home", "cache", "draw", "host", "port", "token", "python")
 
 
 class ParamConfig(msgspec.Struct, forbid_unknown_fields=True):
@@ -67,7 +67,7 @@ class GameConfig(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class BuildRule(msgspec.Struct, forbid_unknown_fields=True):
-    """How `add` builds and runs a source file, given as `{file}`, `{stem}` and `{python}`."""
+    """How `add` builds and runs a source file, which `{file}` and `{stem}` stand for."""
 
     run: str
     build: str = ""
@@ -93,7 +93,8 @@ def load_config() -> Config:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UserError(f"it is larger than the limit of {MAX_BYTES >> 20} MB.")
-        return _parse(path.parent, tomllib.loads(path.read_text("utf-8-sig")))
+        text = path.read_text("utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")  # Pasted from a page.
+        return _parse(path.parent, tomllib.loads(text))
     except UnicodeDecodeError:
         raise UserError(f"{path} is not UTF-8 text.") from None
     except (OSError, tomllib.TOMLDecodeError, RecursionError, UserError) as error:

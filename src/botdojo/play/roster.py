@@ -109,14 +109,13 @@ class _Finder:
 
     def builtin(self, referee: Native, name: str, revision: str) -> Entrant:
         bot = referee.game.bots[name]
-        editable = bot.path.startswith("botdojo.") and snapshots.in_checkout()
+        editable = bot.path.startswith("botdojo.games.") and snapshots.in_checkout()
         if revision and not editable:
             raise UserError(
                 f"{self.spec} needs botdojo installed from a checkout: pip install -e ."
             )
-        bundle = (
-            snapshots.freeze_builtins(revision) if revision or (editable and self.freeze) else ""
-        )
+        frozen = revision or (editable and self.freeze)
+        bundle = snapshots.freeze_builtins(referee.name, revision) if frozen else ""
         fields = {} if revision else bot.params.fields()
         return Entrant(self.spec, python=name, fields=fields, bundle=bundle)
 

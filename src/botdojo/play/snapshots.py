@@ -15,7 +15,7 @@ from botdojo.play.bundles import File
 from botdojo.play.commands import missing_file
 
 _PACKAGE = Path(botdojo.__file__).parent
-_BUILTIN_FILES = ("__init__.py", "core", "search", "games", "play")
+_BUILTIN_FILES = ("__init__.py", "core", "search", "play", "games/__init__.py")
 _NEVER_FROZEN = {"__pycache__", ".git", ".botdojo", ".venv"}
 
 
@@ -145,7 +145,7 @@ def in_checkout() -> bool:
     return _PACKAGE.parent.name == "src" and (_PACKAGE.parent.parent / "pyproject.toml").exists()
 
 
-def freeze_builtins(revision: str = "") -> str:
-    """The digest of all of botdojo that a built-in bot runs."""
-    files = snapshot(_PACKAGE, revision).collect(_BUILTIN_FILES)
+def freeze_builtins(game: str, revision: str = "") -> str:
+    """The digest of all of botdojo that the built-in bots of a game run."""
+    files = snapshot(_PACKAGE, revision).collect([*_BUILTIN_FILES, f"games/{game}"])
     return bundles.freeze({f"botdojo/{name}": File(file.data) for name, file in files.items()})
