@@ -72,7 +72,7 @@ class Model:
         self._units = self.world["units"]
         self._ids = self._units["id"]
         self._actions = self._units[list(UnitAction.__struct_fields__)]
-        self._places: list[tuple[float, float]] = []
+        self.loot_places: list[tuple[float, float]] = []
         self._loot: list[Loot] = []
         self._items = b""
 
@@ -134,10 +134,10 @@ class Model:
         ]
 
     def _read_loot(self) -> list[Loot]:
-        items = self.world["loot"][: len(self._places)]
+        items = self.world["loot"][: len(self.loot_places)]
         if items.tobytes() != self._items:
             self._items = items.tobytes()
-            boxes = zip(self._places, items.tolist(), strict=True)
+            boxes = zip(self.loot_places, items.tolist(), strict=True)
             self._loot = [Loot(x, y, _ITEMS[item]) for (x, y), item in boxes if item != NOTHING]
         return self._loot
 
@@ -146,12 +146,12 @@ class Model:
         self.world["loot"], self._items, self._loot = NOTHING, b"", []
         index = -1
         for box in loot:
-            if (box.x, box.y) not in self._places[index + 1 :]:
-                self._places = [(each.x, each.y) for each in loot]
-                _index_loot(self.arena, self._places)
+            if (box.x, box.y) not in self.loot_places[index + 1 :]:
+                self.loot_places = [(each.x, each.y) for each in loot]
+                _index_loot(self.arena, self.loot_places)
                 self._load_loot(loot)
                 return
-            index = self._places.index((box.x, box.y), index + 1)
+            index = self.loot_places.index((box.x, box.y), index + 1)
             self.world["loot"][index] = box.item
 
 

@@ -1,4 +1,4 @@
-"""The game's constants, each of them a setting. Times are seconds, lengths tiles, angles radians."""
+"""The game's constants, each a setting. Times are seconds, lengths tiles, angles radians."""
 
 import functools
 from typing import Literal, NamedTuple

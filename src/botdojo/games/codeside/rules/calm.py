@@ -65,7 +65,7 @@ def _until_grid_line(unit: Record, arena: Record, steps: float, stride: float) -
 
 @inlined
 def _until_line(edge: float, step: float) -> float:
-    """Steps until a whole number; none if the last step crossed one, as that update saw both sides."""
+    """Steps until a whole number; none if the last step crossed one, and so saw both sides."""
     if step == 0:
         return NEVER
     ahead = edge if step > 0 else -edge

@@ -1,8 +1,164 @@
-"""The champion."""
+"""The champion, after the bot of Andrey Rybalka (lama), with a mine duel of its own."""
 
-from botdojo.games.codeside.bots.greedy import Greedy
-from botdojo.games.codeside.bots.params import ChampionParams
+import math
+
+import numpy as np
+
+from botdojo.core.bot import Bot
+from botdojo.core.budget import Budget
+from botdojo.games.codeside.bots.champion import overlays
+from botdojo.games.codeside.bots.champion.blast import Detonator
+from botdojo.games.codeside.bots.champion.briefing import Briefing
+from botdojo.games.codeside.bots.champion.evaluation import Context
+from botdojo.games.codeside.bots.champion.goals import Navigator
+from botdojo.games.codeside.bots.champion.gunner import Gunner
+from botdojo.games.codeside.bots.champion.outlook import (
+    DROP,
+    JUMP,
+    LEVEL,
+    OUTLOOK,
+    SHOOT,
+    STAY,
+    TERMS,
+)
+from botdojo.games.codeside.bots.champion.paths import Atlas
+from botdojo.games.codeside.bots.champion.planner import Planner
+from botdojo.games.codeside.bots.champion.sight import Sight
+from botdojo.games.codeside.bots.champion.tracks import lay_tracks
+from botdojo.games.codeside.bots.params import MAX_DEPTH, ChampionParams
+from botdojo.games.codeside.boards import observe
+from botdojo.games.codeside.model import Model
+from botdojo.games.codeside.protocol import Action, Item, Jump, Observation, Unit, UnitAction
+from botdojo.games.codeside.state import UNIT
+
+_STILL = 0.03
+"""A unit that moved less in a tick is taken to stand."""
+_CALM_SHARE = 0.4
+"""The part of its nodes that a unit needs with no enemy or bullet about."""
+
+_WARM_UP = """
+    ##########
+    #........#
+    #m.A...b.#
+    ##########
+"""
 
 
-class Champion(Greedy):
+class Champion(Bot[Observation, Action]):
     Params = ChampionParams
+    params: ChampionParams
+
+    def __init__(self) -> None:
+        self._planner = Planner(self.params, self.seed)
+        self._outlook = np.zeros(1, OUTLOOK)[0]
+        self._spare = np.zeros(1, UNIT)
+        self._last: Observation | None = None
+
+    @classmethod
+    def warm_up(cls) -> None:
+        seen = observe(_WARM_UP, A={"weapon": Item.PISTOL})
+        cls.create().act(seen, Budget(nodes=100))
+        Model(seen.arena).step({})
+
+    def act(self, observation: Observation, budget: Budget) -> Action:
+        seen = observation
+        if not seen.my_units or not seen.enemies:
+            return {}
+        if self._last is None or self._last.arena != seen.arena:
+            self._survey(seen)
+        self._look_ahead(seen)
+        actions, blasting = {}, False
+        for turn, unit in enumerate(seen.my_units):
+            actions[unit.id] = self._fight(unit, turn, seen, budget)
+            # One blast a tick: two could spend both units on the same enemy.
+            if self.params.mine_blast and not blasting:
+                blast = self._detonator.action(unit, seen)
+                actions[unit.id], blasting = blast or actions[unit.id], blast is not None
+        if self.draw:
+            overlays.draw_tracks(self.draw, self._outlook, seen)
+        self._last = seen
+        return actions
+
+    def _survey(self, seen: Observation) -> None:
+        """Work out all that depends only on the level."""
+        params, outlook = self.params, self._outlook
+        self._model = Model(seen.arena)
+        self._model.load(seen)
+        self._atlas = Atlas(seen.level, self._model.arena, one_way=params.one_way_paths)
+        self._sight = Sight(seen.level)
+        self._navigator = Navigator(self._model, self._atlas, self._sight, params)
+        self._briefing = Briefing(outlook, self._atlas, self._sight, params)
+        self._gunner = Gunner(outlook, self._model, params)
+        self._detonator = Detonator(seen)
+        outlook["depth"], outlook["caution"] = params.depth, params.caution
+        outlook["weights"] = [getattr(params, term) for term in TERMS]
+        outlook["duel_discount"] = params.duel_discount ** np.arange(MAX_DEPTH + 1)
+        outlook["hurt_below"] = params.heal_below * seen.properties.unit_max_health
+
+    def _look_ahead(self, seen: Observation) -> None:
+        """Work out what all units' plans share."""
+        model, outlook = self._model, self._outlook
+        model.load(seen)
+        before = {unit.id: unit for unit in (self._last or seen).units}
+        for index, unit in enumerate(seen.units):
+            outlook["headings"][index] = _heading(before.get(unit.id, unit), unit)
+        lay_tracks(outlook, model.world, model.arena, self._spare)
+        self._navigator.update(seen)
+        self._navigator.weigh_packs(outlook["packs"], seen)
+        for unit in seen.my_units[1:]:
+            outlook["index"] = seen.units.index(unit)
+            self._planner.recall(unit.id, self._context(unit))
+
+    def _context(self, unit: Unit) -> Context:
+        field = self._navigator.goals[unit.id].field
+        return self._outlook, self._model.world, self._model.arena, field
+
+    def _fight(self, unit: Unit, turn: int, seen: Observation, budget: Budget) -> UnitAction:
+        """Plan a unit's way, then point its gun."""
+        goal = self._navigator.goals[unit.id]
+        self._briefing.focus(unit, goal, seen)
+        self._outlook["mines_wanted"] = self._navigator.mines_wanted(unit, seen)
+        meter = budget.meter(self._share(turn, seen), stride=200)
+        gene = self._planner.choose(unit.id, self._context(unit), meter)
+        action = _movement(gene, unit, seen)
+        action.swap_weapon = goal.kind == "weapon" and self._navigator.is_at_goal(unit)
+        eyes = seen.properties.unit_height * 0.6
+        in_sight = self._sight.seen_from(self._atlas.cell(unit.x, unit.y + eyes))
+        shot = None
+        if unit.weapon:
+            visible = [e for e in seen.enemies if in_sight[self._atlas.cell(e.x, e.y + eyes)]]
+            shot = self._gunner.choose(unit, unit.weapon, visible, seen, planned=gene >= SHOOT)
+            action.aim_x, action.aim_y = math.cos(shot.angle), math.sin(shot.angle)
+            action.shoot, action.reload = shot.fire, shot.reload
+        if self.draw:
+            weighted = self._planner.terms[unit.id] * self._outlook["weights"]
+            overlays.draw_terms(self.draw, unit, weighted)
+            overlays.draw_way(self.draw, self._atlas, goal, self._navigator.nodes[unit.id])
+            overlays.draw_gun(self.draw, unit, shot, in_sight, seen)
+        return action
+
+    def _share(self, turn: int, seen: Observation) -> float:
+        """A unit's part of the nodes that are left. With none, it follows its old plan."""
+        units, outlook = len(seen.my_units), self._outlook
+        new_bullet = len(seen.bullets) > len((self._last or seen).bullets)
+        share = 1 / (units - turn)
+        if not self.params.both_units and not new_bullet:
+            share = float(seen.tick % units == turn)
+        return share if outlook["foe_count"] or outlook["hazard_count"] else share * _CALM_SHARE
+
+
+def _heading(before: Unit, now: Unit) -> int:
+    across, rise = now.x - before.x, now.y - before.y
+    vertical = JUMP if rise > _STILL else DROP if rise < -_STILL and now.on_ladder else LEVEL
+    return STAY + (across > _STILL) - (across < -_STILL) + vertical
+
+
+def _movement(gene: int, unit: Unit, seen: Observation) -> UnitAction:
+    """The same as `tracks.steer` does in rollouts."""
+    across = gene % JUMP
+    vertical = gene % SHOOT - across
+    return UnitAction(
+        velocity=(across - STAY) * seen.properties.unit_max_horizontal_speed,
+        jump=vertical == JUMP and unit.jump != Jump.FALL,
+        jump_down=vertical == DROP,
+    )

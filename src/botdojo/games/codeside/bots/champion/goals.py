@@ -1,0 +1,168 @@
+"""Where each unit is going: a weapon, a health pack, mines, or the enemy."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from botdojo.core.jit import Array, Record
+from botdojo.games.codeside.bots.champion.paths import LOST, PHASES, Atlas
+from botdojo.games.codeside.bots.champion.sight import Sight
+from botdojo.games.codeside.bots.champion.stakes import kit, mines_to_kill
+from botdojo.games.codeside.bots.params import ChampionParams
+from botdojo.games.codeside.model import Model
+from botdojo.games.codeside.protocol import Item, Observation, Unit
+from botdojo.games.codeside.state import NOTHING
+
+_CONTESTED = 15.0
+"""Moves added for an item that an enemy who wants it can reach first."""
+_LOYALTY = 3.0
+"""Moves taken off for the item that the unit was already after, so that it does not dither."""
+_SAFE_TO_SWAP = 12.0
+"""A new weapon cannot fire for a while, so no enemy should be nearer than this."""
+_CANDIDATES = 3
+_FAR_PACK = 60
+
+
+@dataclass(frozen=True)
+class Goal:
+    kind: str
+    """`weapon`, `pack`, `mine`, `blast`, `gunfight`, or `rest`."""
+    field: Array
+    box: int = NOTHING
+
+
+class Navigator:
+    """Holds a field for every loot box, made in advance, and chooses among them each tick."""
+
+    def __init__(self, model: Model, atlas: Atlas, sight: Sight, params: ChampionParams) -> None:
+        self._atlas, self._sight, self._params, self._model = atlas, sight, params, model
+        self._cells = [atlas.cell(x, y) for x, y in model.loot_places]
+        fields = [atlas.field((cell,)) for cell in self._cells]
+        self.tables = np.array(fields, np.int16).reshape(len(fields), len(atlas.links))
+        self._rest = Goal("rest", np.zeros(len(atlas.links), np.int16))
+        self._x, self._y = np.transpose([atlas.centre(cell) for cell in range(len(atlas.firm))])
+        self._handicap = (params.pistol_detour, params.rifle_detour, 0.0)
+        self._packs: list[int] = []
+        self._items: list[int] = []
+        self._moves: dict[int, list[int]] = {}
+        self.nodes: dict[int, int] = {}
+        self.goals: dict[int, Goal] = {}
+
+    def update(self, seen: Observation) -> None:
+        """Choose the goals. No two units go for the same box: the one that is nearer chooses first."""
+        nodes = self._atlas.locate(self._model.world)
+        self.nodes = {unit.id: node for unit, node in zip(seen.units, nodes, strict=True)}
+        self._moves = dict(zip(self.nodes, self.tables[:, nodes].T.tolist(), strict=True))
+        self._items = self._model.world["loot"][: len(self.tables)].tolist()
+        wishes = {unit.id: self._wishes(unit, seen) for unit in seen.my_units}
+        self.goals, claimed = {}, set()
+        for unit in sorted(seen.my_units, key=lambda unit: wishes[unit.id][:1]):
+            free = [(kind, box) for _, _, kind, box in wishes[unit.id] if box not in claimed]
+            if free:
+                kind, box = free[0]
+                claimed.add(box)
+                self.goals[unit.id] = Goal(kind, self.tables[box], box)
+            else:
+                self.goals[unit.id] = self._fight(unit, seen)
+
+    def mines_wanted(self, unit: Unit, seen: Observation) -> int:
+        if not self._params.mine_blast:
+            return 0
+        return mines_to_kill(unit, seen.properties.unit_max_health, seen.properties)
+
+    def is_at_goal(self, unit: Unit) -> bool:
+        """Whether the box that a unit is after is the nearest weapon, so a swap can take no other."""
+        places = self._model.loot_places
+        weapons = [box for box, item in enumerate(self._items) if 0 <= item < len(self._handicap)]
+        nearest = min(
+            weapons, key=lambda box: math.dist(places[box], (unit.x, unit.y)), default=None
+        )
+        return nearest == self.goals[unit.id].box
+
+    def weigh_packs(self, packs: Record, seen: Observation) -> None:
+        """Fill in the tables behind the evaluation's terms for health packs."""
+        boxes, cells = self._boxes(Item.HEALTH_PACK), len(self._x)
+        packs["count"] = len(boxes)
+        if not boxes or not seen.enemies:
+            return
+        if boxes != self._packs:
+            self._packs, moves = boxes, np.minimum(self.tables[boxes, ::PHASES], _FAR_PACK)
+            packs["nearest"][:cells], packs["mean"][:cells] = moves.min(axis=0), moves.mean(axis=0)
+            columns = sorted(self._x[self._cells[box]] for box in boxes)
+            packs["leftwards"] = np.searchsorted(columns, np.arange(len(packs["leftwards"])))
+        weakest = self._moves[min(seen.enemies, key=lambda enemy: enemy.health).id]
+        theirs = min(boxes, key=weakest.__getitem__)
+        packs["race"][:cells] = self.tables[theirs, ::PHASES] - weakest[theirs]
+
+    def _boxes(self, item: Item) -> list[int]:
+        return [box for box, held in enumerate(self._items) if held == item]
+
+    def _wishes(self, unit: Unit, seen: Observation) -> list[tuple[int, float, str, int]]:
+        """The boxes that a unit wants, best first, as (priority, cost, kind, box)."""
+        needs = {"weapon": self._weapons_wanted(unit, seen)}
+        if unit.health <= self._params.heal_below * seen.properties.unit_max_health:
+            needs["pack"] = dict.fromkeys(self._boxes(Item.HEALTH_PACK), 0.0)
+        if unit.mines < self.mines_wanted(unit, seen):
+            needs["mine"] = dict.fromkeys(self._boxes(Item.MINE), 0.0)
+        wishes, moves = [], self._moves[unit.id]
+        for priority, (kind, extras) in enumerate(needs.items()):
+            costs = sorted((moves[b] + extra, b) for b, extra in extras.items() if moves[b] < LOST)
+            wishes += [
+                (priority, cost + self._hindrance(unit, box, kind, seen), kind, box)
+                for cost, box in costs[:_CANDIDATES]
+            ]
+        return sorted(wishes)
+
+    def _weapons_wanted(self, unit: Unit, seen: Observation) -> dict[int, float]:
+        """Each weapon worth fetching, with its handicap in moves."""
+        handicaps = {
+            box: self._handicap[item]
+            for box, item in enumerate(self._items)
+            if 0 <= item < len(self._handicap)
+        }
+        if unit.weapon is None:
+            return handicaps
+        if any(abs(e.x - unit.x) + abs(e.y - unit.y) < _SAFE_TO_SWAP for e in seen.enemies):
+            return {}
+        held, moves = self._handicap[unit.weapon.kind], self._moves[unit.id]
+        return {box: cost for box, cost in handicaps.items() if cost + moves[box] < held}
+
+    def _hindrance(self, unit: Unit, box: int, kind: str, seen: Observation) -> float:
+        """What stands between a unit and a box, in moves."""
+        way = set(self._atlas.path(self.tables[box], self.nodes[unit.id]))
+        cost = -_LOYALTY if unit.id in self.goals and self.goals[unit.id].box == box else 0.0
+        for enemy in seen.enemies:
+            if self.nodes[enemy.id] // PHASES in way:
+                cost += self._params.unit_toll
+            wants = kind == "mine" or (kind == "weapon" and enemy.weapon is None)
+            if wants and self._moves[enemy.id][box] < self._moves[unit.id][box]:
+                cost += _CONTESTED
+        return cost
+
+    def _fight(self, unit: Unit, seen: Observation) -> Goal:
+        """To where a blast would reach an enemy; without mines, to where a shot would."""
+        kind, spots = "blast", np.zeros(len(self._x), bool)
+        prey = [e for e in seen.enemies if self._params.mine_blast and kit(unit, e, seen).worth > 0]
+        if not prey:
+            if self._params.play_the_clock and seen.lead > 0:
+                return self._rest
+            kind = "gunfight"
+        for enemy in prey or seen.enemies:
+            cell = self.nodes[enemy.id] // PHASES
+            across, rise = abs(self._x[cell] - self._x), self._y[cell] - self._y
+            if prey:
+                reach = kit(unit, enemy, seen)
+                near = (
+                    (across < reach.across - 1) & (rise < reach.above - 1) & (-rise < reach.below)
+                )
+                spots |= near & self._atlas.firm
+            else:
+                near = np.hypot(across, rise) < self._params.fighting_range
+                spots |= (
+                    near
+                    & self._atlas.waypoints
+                    & self._sight.seen_from(cell + (cell + 1 < len(spots)))
+                )
+            spots[cell] = True
+        return Goal(kind, self._atlas.field(tuple(np.flatnonzero(spots).tolist())))

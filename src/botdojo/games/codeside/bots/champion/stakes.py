@@ -1,0 +1,83 @@
+"""What a mine blast is worth.
+
+A unit that plants mines at its feet and shoots them dies with its victim. Each side scores a kill,
+but only the bomber scores the damage too, and that decided the contest's final.
+"""
+
+import math
+from typing import NamedTuple
+
+from botdojo.games.codeside.protocol import Observation, Unit
+from botdojo.games.codeside.settings import Properties
+
+_VICTORY = 200.0
+"""What ending the game with a win is worth beyond its points."""
+
+
+class Kit(NamedTuple):
+    """How one unit could blow up another. Times are ticks."""
+
+    worth: float = 0.0
+    """To the bomber; 0 if it cannot, or should not."""
+    planting: float = 0.0
+    """From the first mine to the shot: one mine can be planted a tick."""
+    fuse: float = 0.0
+    """From the shot to the blast."""
+    across: float = 0.0
+    """How far the victim's feet can be from the bomber's."""
+    above: float = 0.0
+    below: float = 0.0
+
+
+def trade_worth(lead: int, gain: int, *, ends: bool) -> float:
+    """The worth of gaining points, to a side that leads by `lead`, if the game `ends` with that."""
+    if not ends:
+        return gain
+    if lead + gain > 0:
+        return max(gain, 0) + _VICTORY
+    return gain if lead + gain == 0 else -math.inf
+
+
+def mines_to_kill(bomber: Unit, health: int, properties: Properties) -> int:
+    """A rocket's own blast stands in for a mine."""
+    left = health - _own_blast(bomber, properties)
+    return max(math.ceil(left / max(properties.mine_explosion_damage, 1)), 1)
+
+
+def kit(bomber: Unit, victim: Unit, seen: Observation) -> Kit:
+    rules = seen.properties
+    mines = mines_to_kill(bomber, victim.health, rules)
+    if bomber.weapon is None or bomber.mines < mines:
+        return Kit()
+    dies = bomber.health <= mines * rules.mine_explosion_damage + _own_blast(bomber, rules)
+    team = sum(unit.player == bomber.player for unit in seen.units)
+    worth = trade_worth(
+        seen.lead if bomber.player == seen.me else -seen.lead,
+        victim.health + (0 if dies else rules.kill_score),
+        ends=len(seen.units) - team == 1 or (dies and team == 1),
+    )
+    gun = rules.weapons[bomber.weapon.kind]
+    impact = rules.mine_height + gun.bullet_size / 2
+    radius, lowest = rules.mine_explosion_radius, rules.mine_height / 2
+    highest = impact if gun.explosion_radius else lowest
+    return Kit(
+        worth=max(worth, 0.0),
+        planting=mines - 1,
+        fuse=max(rules.unit_height / 2 - impact, 0) / gun.bullet_speed * rules.ticks_per_second,
+        across=radius + rules.unit_width / 2,
+        above=radius + lowest,
+        below=radius + rules.unit_height - highest,
+    )
+
+
+def shortfall(kit: Kit, bomber: Unit, victim: Unit) -> float:
+    """By how many tiles the victim is out of reach; negative within it."""
+    rise = victim.y - bomber.y
+    return max(abs(victim.x - bomber.x) - kit.across, rise - kit.above, -rise - kit.below)
+
+
+def _own_blast(bomber: Unit, properties: Properties) -> int:
+    if bomber.weapon is None:
+        return 0
+    gun = properties.weapons[bomber.weapon.kind]
+    return gun.explosion_damage if gun.explosion_radius else 0
