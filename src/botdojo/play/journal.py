@@ -39,7 +39,7 @@ class Journal:
         self._overlay = bytearray()
         self._nodes: tuple[int, ...] = ()
         self._tail = b""
-        self._room = MAX_GAME_BYTES
+        self.room = MAX_GAME_BYTES
 
     def write(self, chunk: bytes) -> None:
         lines, newline, self._unfinished_line = (self._unfinished_line + chunk).rpartition(b"\n")
@@ -54,9 +54,9 @@ class Journal:
             self._end_line()
         move.nodes, self._nodes = self._nodes, ()
         if self._log or self._overlay:
-            if self._room > 0:
+            if self.room > 0:
                 move.log, move.overlay = self._log, bytes(self._overlay)
-                self._room -= len(move.log) + len(move.overlay)
+                self.room -= len(move.log) + len(move.overlay)
             self._log = b""
             self._overlay.clear()
         return move
