@@ -6,6 +6,7 @@ import pytest
 
 from botdojo import Position, Replay, UserError
 from botdojo.games.hypersonic.protocol import encode_action
+from tests.play.helpers import script
 from tests.viewer.counter import COUNTER, Counter
 
 
@@ -33,6 +34,14 @@ def test_a_test_chooses_the_budget_the_parameters_and_the_bot(counted):
 def test_memory_keeps_the_first_turn_and_the_last_few(counted, memory, turns_seen):
     position = Position.cut(Replay.load(counted), seat=1, turn=6, memory=memory)
     assert position.ask(Counter).x // 1000 == turns_seen
+
+
+def test_a_program_can_be_asked_too(counted, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    position = Position.cut(Replay.load(counted), seat=1, turn=6)
+    assert position.reply(script('say(f"BOMB {turn} 0\\n")')) == "BOMB 6 0"
+    with pytest.raises(UserError, match="exited with status 3"):
+        position.reply(script("sys.exit(3)"))
 
 
 def test_a_whole_replay_is_not_a_position(counted):

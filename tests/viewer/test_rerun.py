@@ -27,6 +27,7 @@ def test_a_timed_python_bot_thinks_the_same_thoughts_again_in_its_own_seat(botdo
         "compared": 8,
         "differing": 0,
         "first_difference": None,
+        "reply": Replay.load(counted).frames[7].move(1).reply.decode(),
         "failure": None,
     }
 
@@ -67,6 +68,13 @@ def test_a_copy_gets_fresh_overlays_and_keeps_the_game(botdojo, counted):
     status, _, err = botdojo("rerun", counted, COUNTER, "--replay", counted)
     assert (status, counted.read_bytes()) == (2, original)
     assert "is the replay itself" in err
+
+
+def test_past_the_cap_on_overlays_the_last_turns_are_kept(counted, monkeypatch):
+    for module in ("journal", "rerun"):
+        monkeypatch.setattr(f"botdojo.play.{module}.MAX_GAME_BYTES", 150)
+    outcome = rerun(Replay.load(counted), COUNTER, draw=True)
+    assert [bool(move.overlay) for move in outcome.moves.values()] == [False] * 6 + [True] * 2
 
 
 def test_an_exception_ends_the_rerun_with_the_bots_own_traceback(botdojo, counted):

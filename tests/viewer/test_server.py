@@ -10,7 +10,7 @@ import pytest
 
 from botdojo.core.errors import UserError
 from botdojo.core.replay import pack
-from botdojo.viewer import site
+from botdojo.viewer import reel, site
 from botdojo.viewer.server import replay_app, serving
 from tests.viewer.samples import HOSTILE, fill_store, walk
 
@@ -80,7 +80,7 @@ def test_games_come_in_pages_and_can_be_narrowed(client):
 def test_a_pruned_replay_leaves_the_command_that_plays_the_game_again(visit, home):
     fill_store(home)
     client = visit(site.results_app(home))
-    assert client.get("/runs/1/games/1-1/header").json()["seed"] == "1"
+    assert 'id="scrubber"' in client.get("/runs/1/games/1-1/").text
     (home / "runs" / "1" / "1-1.replay").unlink()
     assert "botdojo play walk old new --seed 1" in client.get("/runs/1/games/1-1/").text
     assert "no longer" in client.get("/runs/1/games/1-1/header").text
@@ -144,6 +144,22 @@ def test_a_damaged_state_is_reported_when_it_is_reached(visit):
     client = visit(replay_app(replay))
     assert client.get("/scenes/all/0").status_code == 200
     assert "The replay is damaged" in client.get("/scenes/all/10").text
+
+
+def test_a_page_left_open_gets_no_parts_of_another_replay(visit):
+    earlier = visit(replay_app(walk(seed=1))).get("/header").json()["fingerprint"]
+    again, other = (visit(replay_app(walk(seed))) for seed in (1, 2))
+    assert again.get("/scenes/all/0", params={"of": earlier}).status_code == 200
+    assert "another replay" in other.get("/scenes/all/0", params={"of": earlier}).text
+
+
+def test_turns_past_the_cap_on_overlays_say_so(visit, monkeypatch):
+    monkeypatch.setattr(reel, "MAX_GAME_BYTES", 250)
+    replay = walk()
+    for index, frame in enumerate(replay.frames[:-1]):
+        frame.moves[0].log, frame.moves[0].overlay = b"." * 100 * (index < 3), b""
+    thoughts = visit(replay_app(replay)).get("/thoughts/0/0").json()
+    assert [thought["capped"] for thought in thoughts] == [False, False, False, True]
 
 
 def test_a_replay_from_a_newer_game_is_refused():

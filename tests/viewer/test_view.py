@@ -34,7 +34,7 @@ def test_it_serves_a_replay_opens_the_browser_and_ends_quietly_on_ctrl_c(counted
         finally:
             viewer.send_signal(signal.SIGINT)
         assert (viewer.wait(), viewer.stderr.read()) == (0, "")
-    assert (header["game"], header["turns"]) == ("hypersonic", list(range(9)))
+    assert (header["players"][0]["bot"], header["turns"]) == ("idle", list(range(9)))
 
 
 def test_html_saves_a_replay_or_a_run_as_one_file(botdojo, counted, home):

@@ -10,6 +10,7 @@ import typer
 from botdojo.cli import output
 from botdojo.cli.options import BotSpec, Json
 from botdojo.cli.viewing import show, write_file
+from botdojo.core.registry import game_names
 
 if TYPE_CHECKING:
     from botdojo.play.rerun import Rerun
@@ -22,15 +23,14 @@ _TEST = """\
 from pathlib import Path
 
 from botdojo import Position
-
-from bot import MyBot
-
+{imports}
 
 def test_turn_{turn}():
     position = Position.load(Path(__file__).with_name("{name}"))
-    action = position.ask(MyBot, nodes=5000)
-    assert action == ...
+    assert position.{question} == ...
 """
+_OF_A_CLASS = {"imports": "\nfrom bot import MyBot\n", "question": "ask(MyBot, nodes=5000)"}
+_OF_A_PROGRAM = {"imports": "", "question": 'reply("./bot")'}
 
 
 def rerun(
@@ -93,6 +93,7 @@ def _as_json(outcome: "Rerun") -> dict[str, object]:
         "compared": len(outcome.pairs()),
         "differing": len(differences),
         "first_difference": differences[0] if differences else None,
+        "reply": outcome.last_reply(),
         "failure": outcome.failure or None,
     }
 
@@ -145,7 +146,9 @@ def cut(
     from botdojo.play.positions import Position
     from botdojo.play.replays import open_replay
 
-    data = Position.cut(open_replay(replay), seat=seat, turn=turn, memory=memory).to_bytes()
+    position = Position.cut(open_replay(replay), seat=seat, turn=turn, memory=memory)
+    data = position.to_bytes()
     write_file(file, data, source=replay)
     output.say(f"Wrote {file} ({len(data):,} bytes). A test beside it can begin:\n")
-    output.say(_TEST.format(turn=turn, name=file.name))
+    asking = _OF_A_CLASS if position.game in game_names() else _OF_A_PROGRAM
+    output.say(_TEST.format(turn=turn, name=file.name, **asking))

@@ -84,7 +84,9 @@ def _view_replay(
     if html:
         from botdojo.viewer.pages import saved_page
 
-        _save(html, saved_page(replay).encode(), path)
+        with output.console(stderr=True).status("Drawing every turn"):
+            page = saved_page(replay)
+        _save(html, page.encode(), path)
     if not (html or export):
         from botdojo.viewer.server import replay_app
 

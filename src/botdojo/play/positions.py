@@ -60,7 +60,7 @@ class Position:
             raise UserError(f"{path} is not a position. Make one with `botdojo cut`.")
         return cls(record)
 
-    def ask(self, bot: "type[Bot[Any, ActionT]] | str", **params: object) -> ActionT:
+    def ask(self, bot: "type[Bot[Any, ActionT]] | str", **params: Any) -> ActionT:
         """The action of a new bot, given as a class or a built-in name, with these parameters.
 
         The bot has the recorded seed. It reads the earlier turns without searching, and then
@@ -69,6 +69,15 @@ class Position:
         kind = self._builtin(bot) if isinstance(bot, str) else bot
         action: ActionT = self._tell(kind.create(seed=self._seed, **params)).action
         return action
+
+    def reply(self, bot: str) -> str:
+        """The reply of any BOT, such as a program or a bot of a live contest, as text."""
+        from botdojo.play.rerun import rerun
+
+        outcome = rerun(self._record, bot, seat=self.seat)
+        if outcome.failure:
+            raise UserError(f"On turn {outcome.turn}, {bot} {outcome.failure}")
+        return outcome.last_reply().strip()
 
     def observation(self) -> Any:
         """What the bot is shown on this turn, for checking its action on the forward model."""

@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from collections import deque
 from collections.abc import Callable, Sequence
 
 import msgspec
@@ -11,6 +12,7 @@ from botdojo.core.errors import UserError
 from botdojo.core.params import Value
 from botdojo.core.replay import Move, Replay
 from botdojo.play import roster
+from botdojo.play.journal import MAX_GAME_BYTES
 from botdojo.play.loop import BotFailure
 from botdojo.play.outside.relay import end_of_lines
 from botdojo.play.replays import check_seat, has_states, open_playback, requests_until
@@ -38,6 +40,18 @@ class Rerun:
     """By the index of each frame."""
     failure: str = ""
     """Why the bot gave no reply on the last of those, if it gave none."""
+    _written: deque[Move] = dataclasses.field(default_factory=deque)
+    _size: int = 0
+
+    def add(self, index: int, move: Move) -> None:
+        """Past the cap on logs and overlays, the earliest go: it is the last turns that matter."""
+        self.moves[index] = move
+        self._written.append(move)
+        self._size += len(move.log) + len(move.overlay)
+        while self._size >= MAX_GAME_BYTES:
+            earliest = self._written.popleft()
+            self._size -= len(earliest.log) + len(earliest.overlay)
+            earliest.log = earliest.overlay = b""
 
     @property
     def turn(self) -> int:
@@ -107,7 +121,8 @@ def rerun(
                 move.reply = understudy.ask(request, replay.frames[index].move(seat), pause=pause)
             except BotFailure as failure:
                 outcome.failure = str(failure)
-            outcome.moves[index] = understudy.journal.close_turn(move)
+            understudy.journal.room = MAX_GAME_BYTES
+            outcome.add(index, understudy.journal.close_turn(move))
             on_log(move.log)
             if outcome.failure:
                 break

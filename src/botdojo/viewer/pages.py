@@ -6,6 +6,7 @@ import functools
 import gzip
 import secrets
 from pathlib import Path
+from typing import Any
 
 import jinja2
 
@@ -25,16 +26,11 @@ def templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {
-        "number": _number,
-        "percent": lambda share, places=1: f"{share:.{places}%}",
-        "duration": lambda seconds: datetime.timedelta(seconds=round(seconds)),
-        "typed": show,
-    }
+    environment.filters.update(number=_number, percent=_percent, duration=_duration, typed=show)
     return environment
 
 
-def render(template: str, *, saved: bool = False, **values: object) -> str:
+def render(template: str, *, saved: bool = False, **values: Any) -> str:
     """A page. Its scripts and styles come from the server or, if it is `saved`, from within."""
     files = {path.name: path for path in sorted(STATIC.iterdir()) if path.is_file()}
     address = data_url if saved else _served_url
@@ -70,6 +66,14 @@ def _number(value: float | None) -> str:
     if value is None:
         return ""
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def _percent(share: float, places: int = 1) -> str:
+    return f"{share:.{places}%}"
+
+
+def _duration(seconds: float) -> str:
+    return str(datetime.timedelta(seconds=round(seconds)))
 
 
 def _served_url(path: Path) -> str:

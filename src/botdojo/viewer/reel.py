@@ -9,8 +9,11 @@ The server answers with one part at a time, and a saved page holds them all.
 """
 
 import functools
+import math
 import threading
 import typing
+import zlib
+from collections import Counter
 from collections.abc import Callable
 
 import msgspec
@@ -19,7 +22,8 @@ from botdojo.core.params import show
 from botdojo.core.playback import Mark, wire_text
 from botdojo.core.replay import Move, Replay
 from botdojo.core.shapes import Shape, encode_json
-from botdojo.play.replays import has_states, open_playback
+from botdojo.play.journal import MAX_GAME_BYTES
+from botdojo.play.replays import open_playback
 
 _CHUNK_SECONDS = 0.5  # Short, so that a seek waits for little; playing reads ahead.
 _CHUNK_FRAMES = (4, 60)
@@ -39,6 +43,13 @@ class Reel:
         self._turnstile = threading.Lock()  # A game's playback need not be safe in threads.
         self._stage = self._playback.stage()
         self._seats = range(len(replay.seats))
+        self._written = Counter[int]()
+        self._capped_at: dict[int, int] = {}
+        """By seat, the first frame whose log and overlay were dropped for lack of room."""
+        self._measure_journals()
+        about = encode_json([replay.result, list(self._written.items())])
+        self.fingerprint = f"{zlib.crc32(about):08x}"
+        """Tells a page that was left open that its address now serves another replay."""
         fewest, most = _CHUNK_FRAMES
         self._chunk = min(max(round(self._stage.turns_per_second * _CHUNK_SECONDS), fewest), most)
 
@@ -62,17 +73,21 @@ class Reel:
     def part(self, name: str) -> bytes:
         return encode_json(self.parts[name]())
 
+    def _measure_journals(self) -> None:
+        for index, frame in enumerate(self.replay.frames):
+            for move in frame.moves:
+                if self._written[move.seat] >= MAX_GAME_BYTES:
+                    self._capped_at.setdefault(move.seat, index)
+                self._written[move.seat] += len(move.log) + len(move.overlay)
+
     def _header(self) -> dict[str, object]:
         replay, result = self.replay, self.replay.result
         drawing = (move.seat for frame in replay.frames for move in frame.moves if move.overlay)
         return {
-            "game": result.game,
-            "map": result.map,
-            "seed": str(result.seed),  # JavaScript's numbers cannot hold every seed.
+            "fingerprint": self.fingerprint,
             "settings": {name: show(value) for name, value in replay.settings.items()},
             "players": result.players,
             "firstSeat": next((seat for seat in drawing if seat in self._seats), 0),
-            "hasStates": has_states(replay),
             "turns": [frame.turn for frame in replay.frames],
             "chunk": self._chunk,
             "stage": self._stage,
@@ -120,6 +135,7 @@ class Reel:
             "shapes": overlay.shapes,
             "terms": list(overlay.terms.items()),
             "skipped": overlay.skipped,
+            "capped": index >= self._capped_at.get(seat, math.inf) and not move.overlay,
             "nodes": sum(move.nodes),
             "log": move.log.decode(errors="replace"),
             "input": wire_text(move.input or b""),

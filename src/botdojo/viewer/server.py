@@ -37,7 +37,9 @@ def new_app() -> FastAPI:
     return app
 
 
-def part_response(reel: Reel, name: str) -> Response:
+def part_response(reel: Reel, name: str, fingerprint: str) -> Response:
+    if fingerprint not in ("", reel.fingerprint):
+        raise UserError("This address now serves another replay. Reload the page.")
     if name not in reel.parts:
         raise HTTPException(404)
     return Response(reel.part(name), media_type="application/json")
@@ -52,8 +54,8 @@ def replay_app(replay: Replay) -> FastAPI:
         return HTMLResponse(player_page(replay))
 
     @app.get("/{name:path}")
-    def part(name: str) -> Response:
-        return part_response(reel, name)
+    def part(name: str, of: str = "") -> Response:
+        return part_response(reel, name, of)
 
     return app
 

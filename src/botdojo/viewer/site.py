@@ -84,16 +84,15 @@ def results_app(folder: Path) -> FastAPI:
                 return HTMLResponse(player_page(reel.replay, trail=_trail(found)))
             played = store.game(found.id, game)
         command = reports.play_command(found.plan, played)
-        values = {"run": found, "game": played, "command": command, "trail": _trail(found)}
-        return HTMLResponse(render("game.html", **values))
+        return HTMLResponse(render("game.html", game=played, command=command, trail=_trail(found)))
 
     @app.get("/runs/{run}/games/{game}/{name:path}")
-    def part(run: str, game: str, name: str) -> Response:
+    def part(run: str, game: str, name: str, of: str = "") -> Response:
         with Store(folder) as store:
             reel = reel_of(store, store.run(run), game)
         if reel is None:
             raise UserError("This replay is no longer in the store.")
-        return part_response(reel, name)
+        return part_response(reel, name, of)
 
     return app
 
@@ -154,7 +153,7 @@ def _games_page(store: Store, run: Run, query: GamesQuery) -> str:
         more=len(shown) > GAMES_A_PAGE,
         stamp=stamp,
         changed=changed,
-        **(vars(query) | {"where": where}),
+        **vars(dataclasses.replace(query, where=where)),
     )
 
 

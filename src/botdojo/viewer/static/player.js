@@ -159,7 +159,7 @@ class Player {
   /** The whole game's numbers take a while to work out, so they wait for the first picture. */
   async #loadNumbers() {
     this.#wantsNumbers = false;
-    this.#numbers = await loadPart("timeline");
+    this.#numbers = await loadPart("timeline", this.header.fingerprint);
     const { stats, milliseconds, marks } = this.#numbers;
     const series = [...stats, { name: "ms", values: milliseconds }];
     this.timeline.fill(series, marks);

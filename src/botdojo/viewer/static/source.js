@@ -6,12 +6,12 @@ const KEPT_CHUNKS = 48;
 
 const embedded = byId("parts") && JSON.parse(byId("parts").textContent);
 
-export async function loadPart(name) {
+export async function loadPart(name, fingerprint = "") {
   if (embedded) {
     const packed = await fetch(`data:;base64,${embedded[name]}`);
     return new Response(packed.body.pipeThrough(new DecompressionStream("gzip"))).json();
   }
-  const response = await fetch(name).catch(() => {
+  const response = await fetch(`${name}?of=${fingerprint}`).catch(() => {
     throw new Error("The viewer has stopped. Run botdojo view again.");
   });
   if (!response.ok) throw new Error(await response.text());
@@ -27,6 +27,7 @@ export class Track {
   /** `prepare` completes each item as it arrives; `onLoad` and `onError` follow each chunk. */
   constructor(name, header, { prepare, onLoad, onError }) {
     Object.assign(this, { name, prepare, onLoad, onError });
+    this.fingerprint = header.fingerprint;
     this.size = header.chunk;
     this.count = Math.ceil(header.turns.length / header.chunk);
   }
@@ -49,7 +50,7 @@ export class Track {
     this.#loading = true;
     try {
       for (let chunk = missing(); chunk !== undefined; chunk = missing()) {
-        const items = await loadPart(`${this.name}/${chunk}`);
+        const items = await loadPart(`${this.name}/${chunk}`, this.fingerprint);
         this.#chunks.set(chunk, items.map(this.prepare));
         if (this.#chunks.size > KEPT_CHUNKS) this.#chunks.delete(this.#chunks.keys().next().value);
         this.onLoad();

@@ -53,7 +53,8 @@ export class World {
     if (key !== this.#stageKey) {
       const [width, height] = this.size;
       const floor = { shape: "box", x: 0, y: 0, width, height, corner: 0, color: "floor", alpha: 1 };
-      this.#paint("stage", [floor, ...stageShapes]);
+      const rim = { ...floor, color: "rule", stroke: 4 / this.scale };
+      this.#paint("stage", [rim, floor, ...stageShapes]);
       this.#stageKey = key;
     }
     this.#paint("scene", shapes);
