@@ -106,7 +106,7 @@ class World:
 
     def put(self, name: str, at: Point, facing: Point, state: State = State.IDLE) -> None:
         """Stand a bot at, or as near as it fits to, a point: dead, defending, or else idle."""
-        pose = np.array([*at, *facing], float)
+        pose = float(at[0]), float(at[1]), float(facing[0]), float(facing[1])
         if not np.isfinite(pose).all():
             raise ValueError(f"cannot put {name} at {at}, facing {facing}")
         put(self.match, self.ground.tight, self.numbers[name], pose, int(state))

@@ -10,7 +10,7 @@ from botdojo.games.ctf.rules.sight import give_away
 
 
 @entry
-def put(match: Array, tight: Array, index: int, pose: Array, state: int) -> None:
+def put(match: Array, tight: Array, index: int, pose: tuple[float, ...], state: int) -> None:
     """`pose` is x, y and the facing. Any state but dead or defending gives an idle, ready bot."""
     bot = match[0]["bots"][index]
     forget(bot)
