@@ -44,7 +44,9 @@ class Position:
             turns = sorted({frame.turn for frame in frames})
             kept = {turns[0], *turns[-memory - 1 :]}
             frames = [frame for frame in frames if frame.turn in kept]
-        return cls(msgspec.structs.replace(replay, board=NO_STATE, frames=frames))
+        # Without the recorded parameters, so that a test follows the bot's defaults as they change.
+        seats = [msgspec.structs.replace(each, params={}) for each in replay.seats]
+        return cls(msgspec.structs.replace(replay, board=NO_STATE, seats=seats, frames=frames))
 
     def to_bytes(self) -> bytes:
         return self._record.to_bytes()

@@ -81,14 +81,10 @@ class Correspondence(Playback[None, None]):
                 yield index, Request(move.input, seconds=0)
 
 
-def check_seat(replay: Replay, seat: int) -> None:
-    if not 0 <= seat < len(replay.seats):
-        raise UserError(f"This replay has seats 0 to {len(replay.seats) - 1}, not {seat}.")
-
-
 def requests_until(replay: Replay, seat: int, turn: int | None) -> list[tuple[int, Request]]:
     """What a seat was asked, with the index of each frame, up to and including a turn."""
-    check_seat(replay, seat)
+    if not 0 <= seat < len(replay.seats):
+        raise UserError(f"This replay has seats 0 to {len(replay.seats) - 1}, not {seat}.")
     asked = []
     for index, request in open_playback(replay).requests(seat):
         asked.append((index, request))

@@ -10,12 +10,15 @@ import msgspec
 from botdojo.core.engine import Framer, Request
 from botdojo.core.errors import UserError
 from botdojo.core.params import Value
+from botdojo.core.referee import Referee
+from botdojo.core.registry import game_names
 from botdojo.core.replay import Move, Replay
 from botdojo.play import roster
+from botdojo.play.config import load_config
 from botdojo.play.journal import MAX_GAME_BYTES
 from botdojo.play.loop import BotFailure
 from botdojo.play.outside.relay import end_of_lines
-from botdojo.play.replays import check_seat, has_states, open_playback, requests_until
+from botdojo.play.replays import has_states, open_playback, requests_until
 from botdojo.play.understudies import seat_understudy
 
 
@@ -104,9 +107,8 @@ def rerun(
     `debug` stops before the last turn, in pdb or for a debugger to be attached.
     """
     seat = _own_seat(replay, bot) if seat is None else seat
-    check_seat(replay, seat)
     asked = requests_until(replay, seat, turn)
-    referee = roster.find_referee(replay.result.game)
+    referee = _referee(replay)
     entrant = roster.resolve(referee, bot, freeze=False, inspect=False)
     if entrant.command and not has_states(replay):
         asked = _framed_as_recorded(replay, seat, asked)
@@ -128,6 +130,13 @@ def rerun(
                 break
     on_log(understudy.journal.close_turn(Move(seat, None)).log)
     return outcome
+
+
+def _referee(replay: Replay) -> Referee:
+    name = replay.result.game
+    if name not in game_names() and name not in load_config().games:
+        raise UserError(f"This is a game of {name}: work where a botdojo.toml declares that.")
+    return roster.find_referee(name)
 
 
 def _own_seat(replay: Replay, bot: str) -> int:

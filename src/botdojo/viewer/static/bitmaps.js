@@ -49,14 +49,18 @@ function render(shape) {
 const pixel = (rgba) => new Uint32Array(Uint8ClampedArray.from(rgba).buffer)[0];
 
 function tilePixels({ colors }) {
-  const palette = new Map(Object.entries(colors).map(([key, name]) => [key, pixel(color(name).rgba)]));
+  const palette = new Map(
+    Object.entries(colors).map(([key, name]) => [key, pixel(color(name).rgba)]),
+  );
   return (key) => palette.get(key) ?? 0;
 }
 
 function heatPixels(shape) {
   const [low, high] = heatRange(shape);
   const top = HEAT_LEVELS - 1;
-  const palette = Array.from({ length: HEAT_LEVELS }, (_, i) => pixel(heatColor(shape.color, i / top)));
+  const palette = Array.from({ length: HEAT_LEVELS }, (_, i) =>
+    pixel(heatColor(shape.color, i / top)),
+  );
   const level = (value) => (high > low ? Math.round(((value - low) / (high - low)) * top) : top);
   return (value) => (value === null ? 0 : palette[level(value)]);
 }

@@ -6,7 +6,13 @@ const SHADES = new Map([
 ]);
 
 /** Low to high on a heat map. Lightness rises all the way, so it needs no colour vision. */
-const RAMP = [[70, 40, 150], [150, 45, 150], [220, 75, 105], [250, 145, 50], [252, 235, 130]];
+const RAMP = [
+  [70, 40, 150],
+  [150, 45, 150],
+  [220, 75, 105],
+  [250, 145, 50],
+  [252, 235, 130],
+];
 
 const theme = getComputedStyle(document.documentElement);
 const probe = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });

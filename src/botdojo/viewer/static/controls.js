@@ -9,7 +9,9 @@ const ZOOM_STEP = 1.4;
 export function connectControls(player) {
   const { playhead, world } = player;
   const speed = byId("speed");
-  speed.append(...SPEEDS.map((value) => element("option", { value, selected: value === 1 }, `${value}×`)));
+  speed.append(
+    ...SPEEDS.map((value) => element("option", { value, selected: value === 1 }, `${value}×`)),
+  );
 
   function changeSpeed(by) {
     speed.selectedIndex = clamp(speed.selectedIndex + by, 0, SPEEDS.length - 1);

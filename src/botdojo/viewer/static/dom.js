@@ -51,7 +51,8 @@ export function showTip(pointer, lines) {
   tip.hidden = lines.length === 0;
   if (tip.hidden) return;
   setText(tip, lines.join("\n"));
-  const beside = (at, size, room) => (at + size + 24 < room ? at + 16 : Math.max(at - size - 12, 0));
+  const beside = (at, size, room) =>
+    at + size + 24 < room ? at + 16 : Math.max(at - size - 12, 0);
   tip.style.left = `${beside(pointer.clientX, tip.offsetWidth, innerWidth)}px`;
   tip.style.top = `${beside(pointer.clientY, tip.offsetHeight, innerHeight)}px`;
 }

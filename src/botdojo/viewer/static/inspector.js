@@ -27,7 +27,8 @@ export class Inspector {
     const trouble = [
       failed && `${player.status}: ${player.reason}`,
       thought.skipped > 0 && `Malformed overlay lines skipped: ${thought.skipped}`,
-      thought.capped && "This bot had filled its room for logs and overlays. botdojo rerun can draw this turn.",
+      thought.capped &&
+        "This bot had filled its room for logs and overlays. botdojo rerun can draw this turn.",
     ];
     setText(byId("effort"), effort.filter(Boolean).join(" · "));
     setText(byId("trouble"), trouble.filter(Boolean).join("\n"));

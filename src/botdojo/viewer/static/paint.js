@@ -45,11 +45,22 @@ function paintArrow(context, shape, scale) {
   if (last < 0) return;
   const [fromX, fromY] = shape.points[last];
   const length = Math.hypot(x - fromX, y - fromY);
-  const head = Math.min(Math.max(3.5 * shape.stroke, 7 / scale), Math.max(length, 2 * shape.stroke));
+  const head = Math.min(
+    Math.max(3.5 * shape.stroke, 7 / scale),
+    Math.max(length, 2 * shape.stroke),
+  );
   const [dx, dy] = [((x - fromX) / length) * head, ((y - fromY) / length) * head];
   const [neckX, neckY] = [x - dx, y - dy];
-  paintOutline(context, { ...shape, points: [...shape.points.slice(0, last + 1), [neckX, neckY]] }, scale);
-  const points = [[x, y], [neckX - dy / 2, neckY + dx / 2], [neckX + dy / 2, neckY - dx / 2]];
+  paintOutline(
+    context,
+    { ...shape, points: [...shape.points.slice(0, last + 1), [neckX, neckY]] },
+    scale,
+  );
+  const points = [
+    [x, y],
+    [neckX - dy / 2, neckY + dx / 2],
+    [neckX + dy / 2, neckY - dx / 2],
+  ];
   paintOutline(context, { shape: "polygon", points }, scale);
 }
 

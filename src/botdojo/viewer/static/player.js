@@ -44,7 +44,9 @@ class Player {
       refresh();
     });
     byId("fog-switch").hidden = !stage.fog;
-    byId("about").title = Object.entries(header.settings).map((pair) => pair.join(" = ")).join("\n");
+    byId("about").title = Object.entries(header.settings)
+      .map((pair) => pair.join(" = "))
+      .join("\n");
     setText(byId("last-turn"), String(turns.at(-1)));
     connectControls(this);
     addEventListener("hashchange", () => this.#follow(readLink()));
@@ -129,9 +131,12 @@ class Player {
     const drawn = this.overlaid ? this.#thoughts.at(index).shapes : [];
     layers.notice(this.stageShapes.concat(scene, drawn));
     // A bot's grids lie on the ground, so that they tint nothing that stands there.
-    const shapes = drawn.filter(gridOf).concat(scene, drawn.filter((shape) => !gridOf(shape)));
+    const shapes = drawn.filter(gridOf).concat(
+      scene,
+      drawn.filter((shape) => !gridOf(shape)),
+    );
     world.show(layers.visible(this.stageShapes), layers.visible(shapes));
-    notify(this.#failure || (world.size[0] > 0 ? "" : NOTHING_DRAWN));
+    notify(this.#failure || (world.empty ? NOTHING_DRAWN : ""));
   }
 
   #showPanels() {
@@ -161,7 +166,8 @@ class Player {
     this.#wantsNumbers = false;
     this.#numbers = await loadPart("timeline", this.header.fingerprint);
     const { stats, milliseconds, marks } = this.#numbers;
-    const series = [...stats, { name: "ms", values: milliseconds }];
+    const from = this.header.turns.lastIndexOf(0) + 1; // Turn 0 includes starting up.
+    const series = [...stats, { name: "ms", values: milliseconds, from }];
     this.timeline.fill(series, marks);
     this.scoreboard.fill(series, marks);
     this.refresh();

@@ -18,7 +18,11 @@ const template = {
     paper_bgcolor: "var(--panel)",
     plot_bgcolor: "var(--panel)",
     font: { color: "var(--muted)", size: 12 },
-    hoverlabel: { bgcolor: "var(--raised)", bordercolor: "var(--block)", font: { color: "var(--ink)" } },
+    hoverlabel: {
+      bgcolor: "var(--raised)",
+      bordercolor: "var(--block)",
+      font: { color: "var(--ink)" },
+    },
     margin: { l: 8, r: 8, t: 8, b: 8 },
     showlegend: false,
     xaxis: axis,
@@ -41,17 +45,23 @@ async function draw(chart) {
   const fresh = !chart.data;
   await Plotly.react(chart, data, layout, { displayModeBar: false, responsive: true });
   if (fresh && stampAddress) {
-    chart.on("plotly_click", ({ points: [{ customdata }] }) => customdata && location.assign(customdata));
+    chart.on(
+      "plotly_click",
+      ({ points: [{ customdata }] }) => customdata && location.assign(customdata),
+    );
   }
 }
 
 // A tuning run has two charts for each parameter, so each waits until it comes into sight.
-const watcher = new IntersectionObserver((entries) => {
-  for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-    watcher.unobserve(target);
-    draw(target);
-  }
-}, { rootMargin: "300px" });
+const watcher = new IntersectionObserver(
+  (entries) => {
+    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+      watcher.unobserve(target);
+      draw(target);
+    }
+  },
+  { rootMargin: "300px" },
+);
 
 function drawCharts() {
   watcher.disconnect();
@@ -62,7 +72,9 @@ function drawCharts() {
 async function reload() {
   const response = await fetch(location.href);
   if (!response.ok) return;
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main");
+  const fresh = new DOMParser()
+    .parseFromString(await response.text(), "text/html")
+    .querySelector("main");
   for (const chart of fresh.querySelectorAll(".chart")) {
     const drawn = document.getElementById(chart.id);
     if (!drawn) continue;

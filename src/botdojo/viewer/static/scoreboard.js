@@ -25,7 +25,12 @@ export class Scoreboard {
       const badge = element("span");
       const who = element("span", { className: "who" }, ...nameplate(seat, player.bot), badge);
       const cells = series.map(() => element("td"));
-      const row = element("tr", { onclick: () => this.onChoose(seat) }, element("td", {}, who), ...cells);
+      const row = element(
+        "tr",
+        { onclick: () => this.onChoose(seat) },
+        element("td", {}, who),
+        ...cells,
+      );
       return { row, badge, cells };
     });
     const headings = ["", ...series.map(({ name }) => name)].map((name) => element("th", {}, name));
@@ -51,9 +56,12 @@ export class Scoreboard {
   #standing(index, seat) {
     const { players, turns } = this.header;
     const { status, rank } = players[seat];
-    if (this.#faults.some((mark) => mark.seat === seat && mark.index <= index)) return [status, "danger"];
+    if (this.#faults.some((mark) => mark.seat === seat && mark.index <= index))
+      return [status, "danger"];
     if (index < turns.length - 1) return ["", ""];
     if (rank > 1) return [`#${rank}`, ""];
-    return players.filter((player) => player.rank === 1).length > 1 ? ["draw", "info"] : ["won", "good"];
+    return players.filter((player) => player.rank === 1).length > 1
+      ? ["draw", "info"]
+      : ["won", "good"];
   }
 }

@@ -10,12 +10,40 @@ const MAX_TIPS = 8;
 
 /** Kinds of mark differ in shape, as their colours tell the seats. */
 const MARK_OUTLINES = new Map([
-  ["kill", [[-0.75, -0.7], [0.75, -0.7], [0, 0.8]]],
-  ["capture", [[0, -1.25], [1.1, 0], [0, 1.25], [-1.1, 0]]],
-  ["fault", [[-1, -1], [1, -1], [1, 1], [-1, 1]]],
+  [
+    "kill",
+    [
+      [-0.75, -0.7],
+      [0.75, -0.7],
+      [0, 0.8],
+    ],
+  ],
+  [
+    "capture",
+    [
+      [0, -1.25],
+      [1.1, 0],
+      [0, 1.25],
+      [-1.1, 0],
+    ],
+  ],
+  [
+    "fault",
+    [
+      [-1, -1],
+      [1, -1],
+      [1, 1],
+      [-1, 1],
+    ],
+  ],
 ]);
 const OUTLINED = ["capture", "fault"];
-const OTHER_MARK = [[-0.25, -1], [0.25, -1], [0.25, 1], [-0.25, 1]];
+const OTHER_MARK = [
+  [-0.25, -1],
+  [0.25, -1],
+  [0.25, 1],
+  [-0.25, 1],
+];
 
 export class Timeline {
   marks = [];
@@ -38,7 +66,7 @@ export class Timeline {
     }).observe(byId("timeline"));
   }
 
-  /** Each series is `{name, values}`, with values by frame and then by seat. */
+  /** A series has a `name`, `values` by frame and seat, and the frame `from` which it is scaled. */
   fill(allSeries, marks) {
     this.marks = marks;
     const buttons = allSeries.map((series) => {
@@ -93,8 +121,11 @@ export class Timeline {
   }
 
   #paintSeries(context, bottom) {
-    const { values } = this.#series;
-    const numbers = values.flat().filter((value) => value !== null);
+    const { values, from = 0 } = this.#series;
+    const numbers = values
+      .slice(from)
+      .flat()
+      .filter((value) => value !== null);
     const low = numbers.reduce((a, b) => Math.min(a, b), 0);
     const high = numbers.reduce((a, b) => Math.max(a, b), low);
     const y = (value) => bottom - ((bottom - 4) * (value - low)) / (high - low || 1);
@@ -110,6 +141,9 @@ export class Timeline {
     }
     context.fillStyle = color("muted").css;
     context.font = `11px ${themeValue("sans")}`;
+    context.strokeStyle = color("panel").css;
+    context.lineWidth = 4;
+    context.strokeText(formatNumber(high), EDGE + 4, 11);
     context.fillText(formatNumber(high), EDGE + 4, 11);
   }
 
@@ -137,7 +171,9 @@ export class Timeline {
     return [
       `turn ${turns[index]}`,
       ...numbers.map((value, seat) => `${who(seat)}: ${formatNumber(value)}`),
-      ...near.slice(0, MAX_TIPS).map((mark) => `turn ${turns[mark.index]}: ${who(mark.seat)} ${mark.text}`),
+      ...near
+        .slice(0, MAX_TIPS)
+        .map((mark) => `turn ${turns[mark.index]}: ${who(mark.seat)} ${mark.text}`),
     ];
   }
 }

@@ -21,7 +21,7 @@ export class World {
   /** `onChange` asks for a new picture. */
   constructor(stage, onChange) {
     this.size = [stage.width, stage.height];
-    this.unknown = !(stage.width > 0 && stage.height > 0);
+    this.unknown = this.empty;
     this.flip = stage.y_up ? -1 : 1;
     this.onChange = onChange;
     new ResizeObserver(([{ contentRect }]) => {
@@ -29,6 +29,10 @@ export class World {
       onChange();
     }).observe(this.#node);
     this.#listen();
+  }
+
+  get empty() {
+    return !this.size.every((side) => side > 0);
   }
 
   /** Pixels to a unit of the world. */
@@ -48,11 +52,20 @@ export class World {
   /** The stage is painted again only when the camera or its layers have changed. */
   show(stageShapes, shapes) {
     if (this.unknown) this.#grow(shapes);
-    if (!this.size.every((side) => side > 0)) return;
+    if (this.empty) return;
     const key = `${this.#matrix} ${this.#pixels} ${devicePixelRatio} ${stageShapes.map((s) => s.layer)}`;
     if (key !== this.#stageKey) {
       const [width, height] = this.size;
-      const floor = { shape: "box", x: 0, y: 0, width, height, corner: 0, color: "floor", alpha: 1 };
+      const floor = {
+        shape: "box",
+        x: 0,
+        y: 0,
+        width,
+        height,
+        corner: 0,
+        color: "floor",
+        alpha: 1,
+      };
       const rim = { ...floor, color: "rule", stroke: 4 / this.scale };
       this.#paint("stage", [rim, floor, ...stageShapes]);
       this.#stageKey = key;
@@ -72,12 +85,13 @@ export class World {
   }
 
   fit() {
+    if (this.unknown) this.size = [0, 0];
     this.#zoom = 1;
     this.#centre = [0.5, 0.5];
     this.onChange();
   }
 
-  /** An outside referee's world is as large as all that has been drawn in it. */
+  /** An outside referee's world is as large as all that has been drawn since the last `fit`. */
   #grow(shapes) {
     for (const corner of shapes.map(reach)) {
       this.size = this.size.map((side, axis) => Math.max(side, Math.ceil(corner[axis])));
@@ -95,7 +109,9 @@ export class World {
   }
 
   #shift(...by) {
-    this.#centre = this.#centre.map((share, axis) => clamp(share + by[axis] / this.size[axis] || 0, 0, 1));
+    this.#centre = this.#centre.map((share, axis) =>
+      clamp(share + by[axis] / this.size[axis] || 0, 0, 1),
+    );
     this.onChange();
   }
 
