@@ -89,12 +89,17 @@ def _maze(torus: Torus, images: Grid, rng: np.random.Generator) -> Grid:
     narrow = names[lengths < np.median(lengths)]
     twins = wave.origin[images[:, centres]]
     doors = np.eye(len(centres), dtype=bool)
+    judged = doors.copy()
     region = np.arange(len(centres))
     extra = rng.uniform(*_EXTRA_DOORS)
     for wall in [*rng.permutation(wide), *rng.permutation(narrow)]:
         pair = list(divmod(wall, len(centres)))
-        if region[pair[0]] != region[pair[1]] or rng.random() < extra:
-            for one, other in twins[:, pair]:
+        if judged[*pair]:
+            continue
+        wanted = region[pair[0]] != region[pair[1]] or rng.random() < extra
+        for one, other in twins[:, pair]:
+            judged[one, other] = judged[other, one] = True
+            if wanted:
                 doors[one, other] = doors[other, one] = True
                 region[region == region[one]] = region[other]
     return np.asarray(~doors[own, beside][:, :4].all(axis=1))

@@ -45,15 +45,18 @@ class Layout:
         hills, ants = np.maximum(owners(_HILLS[0]), both), np.maximum(owners(_ANTS[0]), both)
         return cls(players, marks == ord("%"), marks == ord("*"), hills, ants)
 
-    def to_text(self) -> str:
-        """As a `.map` file."""
+    def to_rows(self) -> list[str]:
         marks = np.select(
             [self.water, self.food, (self.hills >= 0) & (self.ants >= 0), self.ants >= 0],
             [ord("%"), ord("*"), self.ants + ord("A"), self.ants + ord("a")],
             np.where(self.hills >= 0, self.hills + ord("0"), ord(".")),
         )
+        return [row.tobytes().decode() for row in marks.astype(np.uint8)]
+
+    def to_text(self) -> str:
+        """As a `.map` file."""
         head = f"rows {self.torus.rows}\ncols {self.torus.cols}\nplayers {self.players}\n"
-        return head + "".join(f"m {row.tobytes().decode()}\n" for row in marks.astype(np.uint8))
+        return head + "".join(f"m {row}\n" for row in self.to_rows())
 
 
 def read_map(path: Path) -> Map:

@@ -68,5 +68,8 @@ class ChampionParams(BotParams):
     habits: bool = param(True, doc="learn how each opponent tends to move in a fight")
     price: float = param(1.05, 0.7, 1.6, "what our ant is worth in a duel, in enemy ants")
     eagerness: float = param(0.35, 0, 0.6, "how far the price falls where we have the numbers")
+    supply_price: float = param(0.15, 0, 0.6, "how far it rises where the enemy's hill is nearer")
+    escape_routes: bool = param(True, doc="keep outnumbered ants out of dead ends")
+    trap_cost: float = param(0.1, 0.01, 0.5, "of each turn that a way out is too slow", log=True)
     crowd_caution: bool = param(True, doc="among several opponents, fight only when it is safe")
     crowd_price: float = param(0.25, 0, 1, "how far the price rises with each further opponent")

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from botdojo.core.bot import Bot
 from botdojo.core.budget import Budget, spend
-from botdojo.games.ants.bots.champion import food, fronts, hills, roaming, scouting
+from botdojo.games.ants.bots.champion import escape, food, fronts, hills, roaming, scouting
 from botdojo.games.ants.bots.champion.battle import Battle
 from botdojo.games.ants.bots.champion.colony import Colony
 from botdojo.games.ants.bots.champion.sketch import sketch
@@ -78,5 +78,6 @@ class Champion(Bot[Observation, Action]):
             (roaming.avoid_visited, on.visit_counts),
             (roaming.spread_out, on.spreading),
             (fronts.close_ranks, on.holding_line),
+            (escape.keep_ways_out, on.escape_routes),
         )
         return [job for job, wanted in jobs if wanted]

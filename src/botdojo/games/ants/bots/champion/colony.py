@@ -130,7 +130,7 @@ class Colony:
         beside = self.memory.open_graph.links[cells]
         units["to"][:, :STAY] = np.where(blocked[beside] | (beside == cells[:, None]), NONE, beside)
         units["cell"] = units["to"][:, STAY] = units["target"] = cells
-        units["move"], units["price"], units["group"] = STAY, 1, NONE
+        units["move"], units["price"], units["friends"], units["group"] = STAY, 1, 1, NONE
         return units
 
 

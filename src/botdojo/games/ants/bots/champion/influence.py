@@ -7,8 +7,8 @@ from botdojo.games.ants.bots.champion.units import EVEN, LOSING, MOVES, WINNING,
 from botdojo.games.ants.geometry import STAY
 from botdojo.search.grid import NONE
 
-NEIGHBOURHOOD2 = 64
-"""The squared radius within which a fighter counts its friends and foes."""
+NEIGHBOURHOOD2 = 50
+"""The squared radius within which an ant counts its friends and foes."""
 
 INFLUENCE = np.dtype(
     [
@@ -42,16 +42,15 @@ def project(board: Record, disc: Array, units: Array, influence: Array) -> None:
 def assess(
     board: Record, disc: Array, units: Array, others: Array, own: Array, theirs: Array
 ) -> None:
-    """Fill in the `outlook` of each move of one side, and the numbers around each fighter."""
+    """Fill in the `outlook` of each move of one side, and the numbers around each ant."""
     for unit in units:
         for move in range(MOVES):
             cell = unit["to"][move]
             if cell != NONE and theirs[cell]["reach"] > 0:
                 unit["fighting"] = True
                 unit["outlook"][move] = _outlook(board, disc, cell, own, theirs)
-        if unit["fighting"]:
-            unit["friends"] = _count_near(board, unit, units)
-            unit["foes"] = _count_near(board, unit, others)
+        unit["foes"] = _count_near(board, unit, others)
+        unit["friends"] = _count_near(board, unit, units) if unit["foes"] else 1
 
 
 @kernel

@@ -28,6 +28,9 @@ def set_stakes(colony: Colony) -> None:
     lead = np.clip((friends - ants["foes"] - 1) / FULL_LEAD, 0, 1)
     idle = len(colony.having(FREE, ROAM, SIEGE)) / max(len(ants), 1)
     price = params.price - params.eagerness * lead * (1 + idle)
+    if len(colony.hills) and len(colony.enemy_hills):  # Who replaces an ant here sooner?
+        ours, theirs = home[ants["cell"]], colony.spread(colony.enemy_hills)[ants["cell"]]
+        price += params.supply_price * (ours - theirs) / (1.0 + ours + theirs)
     if params.crowd_caution:
         price += params.crowd_price * np.clip(colony.memory.dangerous_opponents - 1, 0, CROWD)
     ants["price"] = np.maximum(price, LOWEST_PRICE)

@@ -1,0 +1,15 @@
+from bot import MyBot
+
+from botdojo.core.budget import Budget
+from botdojo.games.ants.positions import observe
+
+
+def test_an_ant_walks_around_water_to_food():
+    seen = observe("""
+        .a%*
+        .%%.
+        ....
+    """)
+    bot = MyBot.create(food_reach=12)
+    bot.prepare(seen.info, Budget())
+    assert bot.act(seen, Budget()) == {(0, 1): "w"}
