@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from botdojo.core.game import BotParams as BotParams
     from botdojo.core.params import param as param
     from botdojo.core.replay import Replay as Replay
+    from botdojo.play.added import add as add
+    from botdojo.play.added import retire as retire
     from botdojo.play.positions import Position as Position
     from botdojo.play.single import play_game as play_game
 
@@ -40,6 +42,8 @@ _MODULES = {
     "match": "arena.api",
     "resume": "arena.api",
     "doctor": "arena.doctor",
+    "add": "play.added",
+    "retire": "play.added",
     "test": "arena.api",
     "tune": "arena.api",
     "prune": "arena.pruning",

@@ -24,9 +24,7 @@ def dask(folder, *words):
     folder.mkdir()
     environment = os.environ | {"BOTDOJO_HOME": str(folder / "home"), "TMPDIR": str(folder)}
     command = [sys.executable, "-m", "dask", *words, *LOOPBACK]
-    with subprocess.Popen(
-        command, cwd=folder, env=environment, stderr=subprocess.DEVNULL
-    ) as process:
+    with subprocess.Popen(command, cwd=folder, env=environment) as process:
         try:
             yield process
         finally:

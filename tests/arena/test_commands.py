@@ -8,7 +8,9 @@ import pytest
 
 import botdojo
 from botdojo import UserError
+from botdojo.arena import reports
 from botdojo.cli import results
+from tests.arena.helpers import stored
 
 OF_BOTS = {"bot", "wins", "draws", "losses", "share", "low", "high", "faults"}
 
@@ -55,7 +57,7 @@ def test_a_league_of_added_bots(cli, project):
         (project / "mine.sh").write_text(f"echo {number}\n")
         cli("add", "dice", "mine.sh", "--name", name)
     cli("retire", "dice", "v2")
-    assert "v3 leads 2 bots" in cli("league", "dice", "--games", 8).stdout
+    assert "v3 has the best rating" in cli("league", "dice", "--games", 8).stdout
 
 
 @pytest.mark.parametrize(("mode", "words"), [("null", "printed null"), ("crash", "no such league")])
@@ -102,20 +104,20 @@ def test_doctor_sees_faults_rise_with_workers(project):
 
 def test_every_kind_of_report_prints_and_text_stays_text(imagined, capsys):
     note = "[red]\x1b[2J"
-    reports = [
+    made = [
         botdojo.match("toy", "bot", "weak", games=9, players=3, note=note),
         botdojo.test("toy", "bot:skill=9", "weak"),
         botdojo.league("toy", "bot", "weak", games=4),
         botdojo.ablate("toy", "bot", games=6),
         botdojo.tune("toy", "bot", games=300, seed=1),
     ]
-    for report in reports:
+    for report in made:
         results.show_report(report, full=True)
         results.show_report(botdojo.report(report.run, where=["turns<0"]), full=True)
     printed = capsys.readouterr().out
-    assert all(report.headline in printed for report in reports)
+    assert all(report.headline in printed for report in made)
     assert "[red]\ufffd[2J" in printed
-    assert f"Ready to paste: {reports[-1].tuned}" in printed
+    assert f"Ready to paste: {made[-1].tuned}" in printed
 
 
 def test_reading_imports_nothing_heavy(imagined):
@@ -129,3 +131,21 @@ sys.exit(", ".join({"numba", "numpy", "scipy", "distributed"} & set(sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_run_keeps_playing_the_map_as_it_was(project):
+    (project / "maps").mkdir()
+    (board := project / "maps" / "high [1].txt").write_text("5 0\n")
+    with (project / "botdojo.toml").open("a") as config:
+        config.write("""[games.read]\nreferee = "sh -c 'cat \\"$0\\"' {map} {seed}"\n""")
+    report = botdojo.match(
+        "read",
+        "bot",
+        "weak",
+        games=4,
+        maps=["maps"],
+        progress=lambda _: board.write_text("0 9\n"),
+    )
+    assert [bot.score for bot in report.bots] == [2.5, 2.5]
+    command = reports.play_command(botdojo.runs()[0].plan, stored(1)[0])
+    assert command.endswith("--map 'maps/high [1].txt'")

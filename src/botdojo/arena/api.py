@@ -32,7 +32,7 @@ def match(game: str, *bots: str, games: int = 100, **options: Unpack[Options]) -
     """Play a fixed number of games, each seed from every seat."""
     if len(bots) < 2:
         raise UserError("A match needs at least two bots.")
-    return _start(*draw_up("match", game, bots, len(bots), options, games=games), options)
+    return _start(*draw_up("match", game, bots, options, games=games), options)
 
 
 def test(
@@ -54,7 +54,7 @@ def test(
     """
     question = sequential.check(Question(gain, no_worse, normalized))
     bots = [new, old, *_words(against)]
-    plan, kit = draw_up("test", game, bots, None, options, games=max_games, question=question)
+    plan, kit = draw_up("test", game, bots, options, games=max_games, question=question)
     return _start(plan, kit, options)
 
 
@@ -67,9 +67,7 @@ def league(game: str, *bots: str, games: int | None = None, **options: Unpack[Op
     names = bots or active
     if len(names) < 2:
         raise UserError(f"A league needs two bots. Name them, or add them: botdojo add {game} FILE")
-    return _start(
-        *draw_up("league", game, names, None, options, games=games, added=active), options
-    )
+    return _start(*draw_up("league", game, names, options, games=games, added=active), options)
 
 
 def tune(
@@ -100,7 +98,7 @@ def tune(
         "games": TUNING_GAMES if games is None and seconds is None else games,
         "seconds": seconds,
     }
-    plan, kit = draw_up("tune", game, [bot, *pool], None, options, question=question, **budget)
+    plan, kit = draw_up("tune", game, [bot, *pool], options, question=question, **budget)
     base = kit.entrants[0]
     movable = [name for name, field in base.fields.items() if _can_move(field, base.values()[name])]
     names = _choose(base, movable, params, "parameter with a range")
@@ -122,7 +120,7 @@ def ablate(
     **options: Unpack[Options],
 ) -> Report:
     """Rank a bot's switches, or those in `params`. `games` is the total: by default 200 each."""
-    plan, kit = draw_up("ablate", game, [bot], None, options, games=games)
+    plan, kit = draw_up("ablate", game, [bot], options, games=games)
     base = kit.entrants[0]
     switches = [name for name, field in base.fields.items() if field.kind == "bool"]
     for name in _choose(base, switches, params, "switch"):

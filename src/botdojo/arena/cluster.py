@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
+from importlib import metadata
 from typing import Any, TypeVar
 
 import distributed
@@ -20,6 +21,7 @@ WORKER_SECONDS = 60
 """How long a run waits for a cluster that has no worker."""
 
 _RECOUNT_SECONDS = 2
+_VERSION = metadata.version("botdojo")
 
 # These two are a worker's: its tables stay open, and warm, from one run to the next.
 _tables = Tables()
@@ -54,15 +56,16 @@ class ClusterExecutor:
 
     def prepare(self, referee: Referee, fixture: Fixture) -> None:
         task = self._send(_prepare, referee, fixture)
-        while not task.done():
+        while True:
             try:
-                distributed.wait(task, _RECOUNT_SECONDS)
+                task.result(timeout=_RECOUNT_SECONDS)
+                return
             except TimeoutError:
                 self._recount()
-        try:
-            task.result()
-        except distributed.KilledWorker:
-            raise UserError("Workers died while they prepared the game and the bots.") from None
+            except UserError:
+                raise
+            except Exception as error:
+                raise self._lost(error) from None
 
     def submit(self, referee: Referee, fixture: Fixture) -> Future[Outcome]:
         future: Future[Outcome] = Future()
@@ -93,7 +96,7 @@ class ClusterExecutor:
                 # A task, unlike scattered data, outlives the workers that hold its result.
                 self._files[digest] = self._client.submit(bytes, bundles.export(digest), pure=False)
             files = {digest: self._files[digest] for digest in digests}
-            return self._client.submit(function, _Sealed(referee, fixture), files, pure=False)
+            return self._client.submit(function, _Order(referee, fixture), files, pure=False)
         except UserError:
             raise
         except Exception as error:
@@ -116,24 +119,26 @@ class ClusterExecutor:
         return UserError(f"The cluster at {self._address} failed: {type(error).__name__}: {error}")
 
 
-class _Sealed:
-    """Keeps Dask from looking inside a task's arguments for keys and futures."""
+class _Order:
+    """A game to play. Being no tuple or dataclass, it is not searched by Dask for keys."""
 
     def __init__(self, referee: Referee, fixture: Fixture) -> None:
-        self.referee, self.fixture = referee, fixture
+        self.referee, self.fixture, self.version = referee, fixture, _VERSION
 
 
-def _prepare(game: _Sealed, files: Mapping[str, bytes]) -> None:
-    _receive(files)
-    _tables.prepare(game.referee, game.fixture)
+def _prepare(order: _Order, files: Mapping[str, bytes]) -> None:
+    _accept(order, files)
+    _tables.prepare(order.referee, order.fixture)
 
 
-def _play(game: _Sealed, files: Mapping[str, bytes]) -> Outcome:
-    _receive(files)
-    return _tables.play(game.referee, game.fixture)
+def _play(order: _Order, files: Mapping[str, bytes]) -> Outcome:
+    _accept(order, files)
+    return _tables.play(order.referee, order.fixture)
 
 
-def _receive(files: Mapping[str, bytes]) -> None:
+def _accept(order: _Order, files: Mapping[str, bytes]) -> None:
+    if order.version != _VERSION:
+        raise UserError(f"A worker has botdojo {_VERSION}, and this run needs {order.version}.")
     for digest in files.keys() - _received:
         bundles.receive(digest, files[digest])
         _received.add(digest)

@@ -70,9 +70,7 @@ def doctor(
     referee = roster.find_referee(game)
     if isinstance(referee, Native) and not options.get("settings"):
         options["settings"] = referee.game.short_game
-    fewest, most = referee.players
-    seats = max(2, fewest, min(len(bots), most))
-    plan, kit = draw_up("match", game, bots, seats, options, games=games)
+    plan, kit = draw_up("league", game, bots, options, games=games)  # Seated as in a league.
     executor = open_executor(options.get("workers"), options.get("cluster"))
     try:
         return _Doctor(plan, kit, executor, options).examine()

@@ -88,12 +88,9 @@ class Kit(msgspec.Struct):
 
 
 def draw_up(
-    kind: Kind, game: str, bots: Sequence[str], seats: int | None, options: Options, **details: Any
+    kind: Kind, game: str, bots: Sequence[str], options: Options, **details: Any
 ) -> tuple[Plan, Kit]:
-    """Check and freeze everything.
-
-    `seats` is the player count if the options give none; None is the fewest that the game takes.
-    """
+    """Check and freeze everything. `details` are further fields of the plan."""
     for name in options.keys() - Options.__optional_keys__:
         raise unknown("option", name, Options.__optional_keys__)
     keep = options.get("keep") or ("faults" if kind == "tune" else "sample")
@@ -106,7 +103,10 @@ def draw_up(
     if len(bots) > MAX_BOTS:
         raise UserError(f"A run takes at most {MAX_BOTS} bots, not {len(bots)}.")
     referee = roster.find_referee(game)
-    maps, variants = _variants(referee, seats or max(2, referee.players[0]), options)
+    seats = len(bots) if kind in ("match", "league") else 2
+    if kind != "match":
+        seats = min(max(seats, 2, referee.players[0]), referee.players[1])
+    maps, variants = _variants(referee, seats, options)
     entrants = [roster.resolve(referee, bot) for bot in bots]
     plan = Plan(
         kind=kind,
@@ -142,8 +142,14 @@ def contender(entrant: Entrant) -> Contender:
 
 def _variants(referee: Referee, seats: int, options: Options) -> tuple[list[Map], list[Variant]]:
     counts = list(dict.fromkeys(_as_list(options.get("players"), [seats])))
+    fewest, most = referee.players
     for count in counts:
-        roster.check_players(referee, count)
+        if not fewest <= count <= most:
+            wanted = fewest if fewest == most else f"{fewest} to {most}"
+            raise UserError(
+                f"{referee.name} is for {wanted} players, not {count}. "
+                "--players sets how many play each game, however many bots are named."
+            )
     if min(counts) < 2:
         raise UserError("Bots are measured against each other, so a game needs 2 players or more.")
     maps: list[Map] = []
@@ -173,7 +179,7 @@ def _fitting_maps(referee: Referee, word: str, counts: Sequence[int]) -> list[tu
             f"{word} is for {sizes} players, not {' or '.join(map(str, counts))}. "
             "Choose the count with --players."
         )
-    files = sorted(Path(word).rglob("*")) if Path(word).is_dir() else []
+    files = sorted(Path(word).iterdir()) if Path(word).is_dir() else []
     paths = {name: str(file) for file in files for name in (file.stem, file.name)}
     return [(board, paths.get(board.name, word)) for board in fitting]
 

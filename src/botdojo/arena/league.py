@@ -32,14 +32,17 @@ class League(Experiment):
         """Ratings are made from the store, when they are asked for."""
 
     def findings(self, *, final: bool) -> Findings:
-        return Findings(headline=f"{len(self._active())} bots are playing. {self._news}".strip())
+        return Findings(
+            headline=f"{len(self._active())} bots are in the league. {self._news}".strip()
+        )
 
     def refresh(self, executor: Executor) -> bool:
         before, now = self.plan.added, added.active(self.plan.game)
         for name in (name for name in now if name not in before):
             self._admit(name, executor)
+        gone = {name.lower() for name in before if name not in now}
         for bot in self.plan.bots:
-            if bot.name in before and bot.name not in now:
+            if bot.name.lower() in gone:
                 bot.retired, self._news = True, f"{bot.name} has retired."
         self.plan.added = now
         return now != before

@@ -191,6 +191,7 @@ def techniques(plan: Plan, tally: Tally) -> list[Technique]:
 
 def _add_tuning(made: Report, run: Run) -> None:
     findings = run.findings
+    made.breakdowns, made.lost, made.lost_seeds = [], [], 0  # Its two bots change every round.
     made.steps, made.effects = findings.steps, findings.effects
     made.confirmation, made.tuned = findings.confirmation, findings.tuned
     if findings.steps:

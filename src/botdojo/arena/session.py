@@ -35,6 +35,15 @@ class Interrupted(KeyboardInterrupt):
         self.run = run
 
 
+class Stopped(UserError):
+    """A run could not go on, or had no result at all."""
+
+    def __init__(self, run: Run, reason: Exception) -> None:
+        advice = f"\nIts finished games are stored. To go on: botdojo resume {run.id}"
+        super().__init__(f"{reason}{'' if run.finished else advice}")
+        self.run = run.id
+
+
 class Session:
     """The store and the machines, for as long as a command plays."""
 
@@ -78,8 +87,7 @@ class Session:
             if run.plan.kind != "league" or run.plan.games or run.plan.seconds:
                 raise Interrupted(run.id) from None
         except (UserError, OSError) as error:
-            advice = f"\nIts finished games are stored. To go on: botdojo resume {run.id}"
-            raise UserError(f"{error}{'' if run.finished else advice}") from None
+            raise Stopped(run, error) from None
 
     def _play_through(self, experiment: Experiment) -> None:
         Runner(self.store, experiment, self.executor, self._on_progress).play()
@@ -90,7 +98,7 @@ class Session:
         if made.ratings and run.findings.rated != made.games:
             # Kept, so that later reports need not import SciPy.
             best = made.ratings[0]
-            made.headline = f"{best.bot} leads {len(made.ratings)} bots at {best.rating:+.0f} Elo."
+            made.headline = f"{best.bot} has the best rating, {best.rating:+.0f} Elo."
             run.findings.headline = made.headline
             run.findings.ratings, run.findings.rated = made.ratings, made.games
             self.store.save(run)

@@ -1,5 +1,6 @@
 """The commands that play many games."""
 
+import contextlib
 import signal
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
@@ -208,7 +209,7 @@ def _watch(
     json: bool, function: Callable[..., "Report"], *arguments: Any, **options: Any
 ) -> "Report":
     from botdojo.arena.reports import report
-    from botdojo.arena.session import Interrupted
+    from botdojo.arena.session import Interrupted, Stopped
 
     print_report = output.print_json if json else results.show_report
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -219,5 +220,10 @@ def _watch(
         print_report(report(stop.run))
         output.say(f"Interrupted. Go on with it: botdojo resume {stop.run}", stderr=True)
         raise typer.Exit(INTERRUPTED) from None
+    except Stopped as stop:
+        if json:
+            with contextlib.suppress(UserError):  # The store itself may be what has failed.
+                print_report(report(stop.run))
+        raise
     print_report(made)
     return made

@@ -1,5 +1,6 @@
 """Command lines: placeholders, environment, and checking that the program is there."""
 
+import functools
 import os
 import re
 import shlex
@@ -20,6 +21,7 @@ _SCRIPT = re.compile(r"[^-].*\.(py|jar|js|sh|rb|pl|lua|php|dll)")
 _INTERPRETER = re.compile(r"(python|pypy|java|node|sh|bash|ruby|perl|lua|php|dotnet)[\d.]*")
 
 
+@functools.lru_cache
 def split(command: str) -> tuple[str, ...]:
     """The words of a command line, quoted as for a shell."""
     try:

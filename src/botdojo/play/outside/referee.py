@@ -72,8 +72,11 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
             raise UserError(f"{self.name} takes no maps: its referee's command has no {{map}}.")
         path = Path(word)
         if path.is_dir():
-            return [Map(str(file.absolute())) for file in sorted(path.iterdir()) if file.is_file()]
-        return [Map(str(path.absolute()) if path.exists() else word)]
+            files = (file for file in sorted(path.iterdir()) if not file.name.startswith("."))
+            if maps := [_frozen_map(file) for file in files if file.is_file()]:
+                return maps
+            raise UserError(f"There is no file in {word}.")
+        return [_frozen_map(path) if path.exists() else Map(word)]
 
     def prepare(self, fixture: Fixture) -> None:
         make_ready(self.name, fixture.seats)
@@ -146,7 +149,7 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
     def _words(self, fixture: Fixture) -> list[str]:
         values = {name: field.default for name, field in self.setting_fields().items()}
         values |= {**fixture.settings, "seed": fixture.seed, "players": len(fixture.seats)}
-        values["map"] = fixture.map.name if fixture.map else None
+        values["map"] = _map_argument(fixture.map) if fixture.map else None
         for name in templates.placeholders(self.config):
             if values[name] is None:
                 option = "--map or --maps" if name == "map" else f"--set {name}=VALUE"
@@ -157,6 +160,17 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
         own = (" ".join(commands.bot_words(entrant)) for entrant in fixture.seats)
         by_script = dict(zip(self._scripts(fixture), own, strict=False))
         return shlex.join(by_script.get(word, word) for word in words)
+
+
+def _frozen_map(path: Path) -> Map:
+    """With its contents, so that it travels to a cluster and an edit changes no run."""
+    return Map(path.name, Present(path.parent.absolute()).read([path.name])[path.name].data)
+
+
+def _map_argument(board: Map) -> str:
+    if board.data is None:
+        return board.name
+    return str(bundles.unpack(bundles.freeze({board.name: bundles.File(board.data)})) / board.name)
 
 
 def _fill_in(
