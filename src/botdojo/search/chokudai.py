@@ -20,7 +20,7 @@ import numpy as np
 from botdojo.core.budget import Meter
 from botdojo.core.jit import Array, generic, kernel, spend
 from botdojo.search.nodes import Expand, copy_record, key_at
-from botdojo.search.zobrist import is_new, table_size
+from botdojo.search.zobrist import is_new, slot_of, table_size
 
 _ENTRY = np.dtype([("score", "f4"), ("node", "i4")])
 
@@ -38,6 +38,8 @@ class Queues(NamedTuple):
     """By depth, a binary heap of the nodes not yet expanded."""
     waiting: Array
     seen: Array
+    seen_scores: Array
+    """A later pass may reach a known state by a better way, and must then expand it again."""
     passes: int
 
 
@@ -52,6 +54,7 @@ def new_queues(node: np.dtype[Any], *, passes: int, depth: int, branching: int) 
         heaps=np.zeros((depth + 1, passes * branching), _ENTRY),
         waiting=np.zeros(depth + 1, np.int64),
         seen=np.zeros(table_size(passes * depth), np.uint64),
+        seen_scores=np.zeros(table_size(passes * depth), np.float32),
         passes=passes,
     )
 
@@ -97,7 +100,11 @@ def _take_new(queues: Queues, level: int) -> int:
     while queues.waiting[level]:
         queues.waiting[level] -= 1
         index = _pop(queues.heaps[level], queues.waiting[level])
-        if is_new(queues.seen, key_at(queues.layers[level, index], level)):
+        node = queues.layers[level, index]
+        key = key_at(node, level)
+        slot = slot_of(queues.seen, key)
+        if is_new(queues.seen, key) or node["score"] > queues.seen_scores[slot]:
+            queues.seen_scores[slot] = node["score"]
             return index
     return -1
 

@@ -28,7 +28,7 @@ def random_keys(feature: str, *shape: int) -> Array:
 
 @inlined
 def key_of_cells(keys: Array, cells: Bits) -> Key:
-    """The hash of a bitboard. Given the XOR of two, it is what changes one's hash to the other's."""
+    """The hash of a bitboard. That of the XOR of two turns one's hash into the other's."""
     key = np.uint64(0)
     while cells:
         key ^= keys[first(cells)]

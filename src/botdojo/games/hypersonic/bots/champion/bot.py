@@ -24,11 +24,11 @@ class Champion(Bot[Observation, Action]):
         memos = new_memo(params.discount if params.urgency else 1.0, enabled=params.memo)
         self._race = Race()
         self._tactics = Tactics(params, memos)
-        self._planner = Planner(params, memos)
+        self._planner = Planner(params, memos, self.seed)
 
     @classmethod
     def warm_up(cls) -> None:
-        for search in ("beam",):
+        for search in ChampionParams.fields()["search"].choices:
             cls.create(search=search).act(position("A.B"), Budget(nodes=10))
 
     def act(self, observation: Observation, budget: Budget) -> Action:
@@ -37,7 +37,7 @@ class Champion(Bot[Observation, Action]):
         # 2. Price each first move by the traps that it walks into and the traps that it sets.
         first_moves = self._tactics.first_moves(now, budget)
         # 3. Plan for each enemy from its seat.
-        scripts = self._planner.predict(now, budget) if self.params.predict else {}
+        scripts = self._planner.predict(now, budget)
         # 4. Plan our own moves against those plans.
         plan = self._planner.plan(now, first_moves, scripts, budget)
         if self.draw:

@@ -22,16 +22,15 @@ _CORNER_FEAR = 0.5
 
 
 def set_farming_values(task: Record, params: ChampionParams, now: Situation, player: int) -> None:
-    """The values of any player who is out for boxes."""
-    task["box"] = 0
+    """Make the task that of a player who is out for boxes."""
+    task["player"], task["first_turn"], task["box"] = player, now.seen.turn, 0
     for other in now.seen.players:
         task["box"][other.id] = -params.rivalry / max(1, len(now.seen.players) - 1)
     task["box"][player] = 1
     task["fuse_cost"], task["box_pull"] = params.fuse_cost, params.box_pull
     plenty = min(1, now.race.boxes_left / _PLENTY)
     _set_item_values(task, params, params.late_items + (1 - params.late_items) * plenty)
-    task["placement"] = -params.centre_pull * _FROM_CENTRE
-    task["first_move"] = 0
+    task["placement"] = task["first_move"] = 0
 
 
 def add_own_aims(task: Record, params: ChampionParams, now: Situation) -> None:
