@@ -3,6 +3,7 @@ import resource
 import signal
 import sqlite3
 import subprocess
+from pathlib import Path
 
 import psutil
 import pytest
@@ -139,3 +140,20 @@ def test_a_store_that_cannot_be_trusted_is_refused_and_left_alone(imagined, home
 def test_reading_creates_no_store(home):
     assert botdojo.runs() == []
     assert not home.exists()
+
+
+def test_a_store_in_format_1_opens_whole(home):
+    home.mkdir()
+    connection = sqlite3.connect(home / FILE_NAME)
+    connection.executescript(Path(__file__).with_name("store-format-1.sql").read_text())
+    connection.close()
+    report = botdojo.report(where=["width=12"])
+    new, old = report.bots
+    assert (report.seed, report.note, report.verdict) == (2**64 - 1, "wider beam", "undecided")
+    assert (new.wins, new.version, new.facts, old.statuses) == (
+        3,
+        "0f3a",
+        {"depth": 7},
+        {"timeout": 1},
+    )
+    assert botdojo.report().voids[0].reason == "The referee hung."

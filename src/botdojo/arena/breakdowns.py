@@ -7,7 +7,7 @@ from botdojo.arena.census import Census
 from botdojo.arena.records import Plan
 from botdojo.arena.stats import Record, score
 from botdojo.arena.summary import Breakdown, Row
-from botdojo.arena.tally import Unit, record_of, records_against, records_by_seat, total
+from botdojo.arena.tally import Unit, meetings, record_of, records_by_seat, total
 from botdojo.core.params import show
 
 Table = defaultdict[object, Counter[Record]]
@@ -17,8 +17,8 @@ def breakdowns(plan: Plan, census: Census, subject: int, overall: float) -> list
     """A table for each thing that took more than one value, and for each that was asked for."""
     tables: defaultdict[str, Table] = defaultdict(lambda: defaultdict(Counter))
     for (variant, board, unit), count in census.units.items():
-        record = record_of(unit, subject)
-        if any(record):
+        if any(subject in game.bots for game in unit):
+            record = record_of(unit, subject)
             for key, value, part in _parts(plan, variant, board, unit, subject, record):
                 tables[key][value][part] += count
     wanted = {key: table for key, table in tables.items() if len(table) > 1}
@@ -41,14 +41,14 @@ def _parts(
     yield "players", len(unit[0].bots), record
     for name, value in plan.variants[variant].settings.items():
         yield name, show(value), record
-    seats, others = defaultdict(list), defaultdict(list)
+    seats = defaultdict(list)
     for game in unit:
-        for seat, part in records_by_seat(game, subject):
+        for seat, part in records_by_seat(game, subject).items():
             seats[seat].append(part)
-        for other, part in records_against(game, subject):
-            others[plan.bots[other].name].append(part)
     yield from (("seat", seat, total(parts)) for seat, parts in seats.items())
-    yield from (("opponent", name, total(parts)) for name, parts in others.items())
+    for (bot, other), part in meetings(unit).items():
+        if bot == subject:
+            yield "opponent", plan.bots[other].name, part
 
 
 def _rows(key: str, table: Mapping[object, Counter[Record]], overall: float) -> list[Row]:

@@ -41,7 +41,7 @@ class ClusterExecutor:
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise UserError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
         # Its own warnings about a lost worker or scheduler are tracebacks; ours are sentences.
-        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
 
     @property
     def width(self) -> int:

@@ -2,7 +2,7 @@
 
 import itertools
 import shlex
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from pathlib import Path
@@ -11,10 +11,10 @@ from botdojo.arena import sprt
 from botdojo.arena.breakdowns import breakdowns
 from botdojo.arena.census import Census, Conduct
 from botdojo.arena.records import Contender, Game, Plan, Run, assignments
-from botdojo.arena.stats import Record, Score, score
+from botdojo.arena.stats import Score, score
 from botdojo.arena.store import Store
 from botdojo.arena.summary import BotSummary, Example, Report, Technique
-from botdojo.arena.tally import Tally, Unit, meetings
+from botdojo.arena.tally import Tally, Unit
 from botdojo.arena.where import Lens
 from botdojo.core.errors import unknown
 
@@ -120,7 +120,7 @@ def _assemble(store: Store, run: Run, census: Census, subject: int, where: Seque
     if plan.kind == "test":
         made.llr_bounds = sprt.bounds()
     elif plan.kind == "league":
-        _add_ratings(made, run, units)
+        _add_ratings(made, run, units, tally)
     elif plan.kind == "ablate":
         made.techniques = techniques(plan, tally)
     elif plan.kind == "tune":
@@ -163,16 +163,13 @@ def _example(store: Store, run: Run, game: Game, seat: int | None = None) -> Exa
     return example
 
 
-def _add_ratings(made: Report, run: Run, units: Counter[Unit]) -> None:
+def _add_ratings(made: Report, run: Run, units: Counter[Unit], tally: Tally) -> None:
     made.ratings = run.findings.ratings
     if made.where or run.findings.rated != made.games:
         from botdojo.arena.ratings import rate  # SciPy takes a second to import.
 
         made.ratings = rate(units, [bot.name for bot in run.plan.bots])
-    pairs: defaultdict[tuple[int, int], Counter[Record]] = defaultdict(Counter)
-    for unit, count in units.items():
-        for pair, record in meetings(unit).items():
-            pairs[pair][record] += count
+    pairs = tally.pairs
     bots = range(len(run.plan.bots))
     made.cross = [[score(pairs[a, b]) if (a, b) in pairs else Score() for b in bots] for a in bots]
 

@@ -1,15 +1,17 @@
 """Counting results. Games of one seed are not independent, so they are counted as one unit."""
 
 import functools
+import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from botdojo.arena.records import Game
 from botdojo.arena.schedule import Lineup
 from botdojo.arena.stats import Record
 
-_REMEMBERED = 4096
+_REMEMBERED = 1024
+_NOTHING = (0, 0, 0)
 
 
 class Finish(NamedTuple):
@@ -44,57 +46,59 @@ def total(records: Iterable[Record]) -> Record:
     return wins, draws, losses
 
 
-def _duels(game: Finish, bot: int) -> Iterator[tuple[int, int, Record]]:
-    """Each of a bot's seats against each seat of another bot: its seat, the other, the result."""
-    for seat, rank in enumerate(game.ranks):
-        if game.bots[seat] == bot:
-            for other, theirs in zip(game.bots, game.ranks, strict=True):
-                if other != bot:
-                    yield seat, other, (int(rank < theirs), int(rank == theirs), int(rank > theirs))
+@functools.lru_cache(maxsize=_REMEMBERED)
+def meetings(unit: Unit) -> dict[tuple[int, int], Record]:
+    """Each bot's record against each other bot that it met."""
+    found: dict[tuple[int, int], Record] = {}
+    for game in unit:
+        for (bot, rank), (other, theirs) in itertools.permutations(zip(*game, strict=True), 2):
+            if bot != other:
+                wins, draws, losses = found.get((bot, other), _NOTHING)
+                found[bot, other] = (
+                    wins + (rank < theirs),
+                    draws + (rank == theirs),
+                    losses + (rank > theirs),
+                )
+    return found
 
 
 @functools.lru_cache(maxsize=_REMEMBERED)
+def records_by_seat(game: Finish, bot: int) -> dict[int, Record]:
+    """The record of each of a bot's seats against the other bots of one game."""
+    seats = list(zip(*game, strict=True))
+    others = [rank for other, rank in seats if other != bot]
+    return {
+        seat: (sum([rank < r for r in others]), others.count(rank), sum([rank > r for r in others]))
+        for seat, (one, rank) in enumerate(seats)
+        if one == bot
+    }
+
+
 def record_in(game: Finish, bot: int) -> Record:
-    """A bot's wins, draws and losses against the other bots of one game."""
-    return total(result for _, _, result in _duels(game, bot))
-
-
-@functools.lru_cache(maxsize=_REMEMBERED)
-def records_by_seat(game: Finish, bot: int) -> list[tuple[int, Record]]:
-    return [(seat, result) for seat, _, result in _duels(game, bot)]
-
-
-@functools.lru_cache(maxsize=_REMEMBERED)
-def records_against(game: Finish, bot: int) -> list[tuple[int, Record]]:
-    return [(other, result) for _, other, result in _duels(game, bot)]
+    return total(records_by_seat(game, bot).values())
 
 
 def record_of(unit: Unit, bot: int) -> Record:
-    return total([record_in(game, bot) for game in unit])
+    return total([record for (one, _), record in meetings(unit).items() if one == bot])
 
 
 class Tally:
-    """For each bot, how many units ended in each record."""
+    """For each bot, and for each bot against each other, how many units ended in each record."""
 
     def __init__(self) -> None:
         self.records: defaultdict[int, Counter[Record]] = defaultdict(Counter)
+        self.pairs: defaultdict[tuple[int, int], Counter[Record]] = defaultdict(Counter)
         self.games: Counter[int] = Counter()
 
     def add(self, unit: Unit, count: int = 1) -> None:
-        for bot in {bot for game in unit for bot in game.bots}:
+        parts = defaultdict(list)
+        for pair, record in meetings(unit).items():
+            self.pairs[pair][record] += count
+            parts[pair[0]].append(record)
+        for bot, records in parts.items():
+            self.records[bot][total(records)] += count
             self.games[bot] += count * sum([bot in game.bots for game in unit])
-            self.records[bot][record_of(unit, bot)] += count
 
     def add_round(self, games: Sequence[Game]) -> None:
         for unit in units(games):
             self.add(unit)
-
-
-def meetings(unit: Unit) -> dict[tuple[int, int], Record]:
-    """Each bot's record against each other that it met."""
-    results = defaultdict(list)
-    for game in unit:
-        for bot in set(game.bots):
-            for other, result in records_against(game, bot):
-                results[bot, other].append(result)
-    return {pair: total(found) for pair, found in results.items()}

@@ -36,7 +36,7 @@ def show_report(report: "Report", *, full: bool = False) -> None:
     _troubles(report, None if full else _BRIEF_EXAMPLES)
     if report.llr_bounds and report.finished:
         say(
-            f"LLR {report.llr:+.2f}. A test stops on a streak, so its shares overstate the gap.",
+            f"LLR {report.llr:+.2f}. Tests stop on streaks, so shares flatter the leader.",
             "dim",
         )
     if report.headline:
@@ -66,7 +66,7 @@ def _heading(report: "Report") -> None:
 
 
 def _interval(result: "Score | Technique") -> str:
-    return f"{result.low:.1%} to {result.high:.1%}"
+    return f"{result.low * 100:.1f}-{result.high:.1%}"
 
 
 def _record(result: "BotSummary | Row") -> tuple[object, ...]:
@@ -74,13 +74,13 @@ def _record(result: "BotSummary | Row") -> tuple[object, ...]:
 
 
 def _times(bot: "BotSummary") -> str:
-    return "" if bot.median_ms is None else f"{bot.median_ms:.1f} / {bot.worst_ms:.1f}"
+    return "" if bot.median_ms is None else f"{bot.median_ms:.1f}/{bot.worst_ms:.1f}"
 
 
 def _bots(report: "Report") -> None:
     timed = any(bot.median_ms is not None for bot in report.bots)
     headings = ["Bot", "Won", "Drew", "Lost", "Share", "95% interval", "Faults"]
-    made = table(*headings, *["Turn ms\nmedian / worst"] * timed)
+    made = table(*headings, *["Turn ms:\nmedian/worst"] * timed)
     for bot in report.bots:
         add_row(made, bot.bot, *_record(bot), bot.faults, *[_times(bot)] * timed)
     console().print(made)
