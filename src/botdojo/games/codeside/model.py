@@ -171,7 +171,7 @@ def _arena_record(arena: Arena) -> Record:
     tiles = np.array([list(column) for column in level.columns])
     for tile in Tile:
         where = tiles != Tile.EMPTY if tile == ANY_TILE else tiles == tile
-        record["columns"][tile, 1 : level.width + 1] = where @ (1 << np.arange(level.height))
+        record["columns"][tile, : level.width] = where @ (1 << np.arange(level.height))
     record["luck"] = 0.5
     return record
 

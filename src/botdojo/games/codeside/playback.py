@@ -1,7 +1,10 @@
 """CodeSide replays as scenes, numbers, marks and bot input."""
 
 import io
+import math
 from collections.abc import Iterator, Sequence
+
+from msgspec import structs
 
 from botdojo.core.engine import Request
 from botdojo.core.errors import ProtocolError, UserError
@@ -12,7 +15,7 @@ from botdojo.core.shapes import Shape
 from botdojo.games.codeside import scene
 from botdojo.games.codeside.messages import ReplyFramer, drawings
 from botdojo.games.codeside.record import Snapshot, token_request, view_request
-from botdojo.games.codeside.view import EventKind, State
+from botdojo.games.codeside.view import EventKind, State, UnitAction
 from botdojo.games.codeside.wire import Reader, read_arena, read_lists
 
 
@@ -87,6 +90,13 @@ class CodeSidePlayback(Playback[bytes, Snapshot]):
             before = state
         return marks
 
+    def reply_text(self, reply: bytes) -> str:
+        try:
+            actions = ReplyFramer().actions(reply)
+        except ProtocolError:
+            return super().reply_text(reply)  # The token, or the bytes that broke the protocol.
+        return "\n".join(f"unit {unit}: {_describe(actions[unit])}" for unit in sorted(actions))
+
     def overlay(self, index: int, seat: int) -> Overlay:
         overlay = super().overlay(index, seat)
         move = self.replay.frames[index].move(seat)
@@ -98,6 +108,14 @@ class CodeSidePlayback(Playback[bytes, Snapshot]):
                 else:
                     overlay.shapes.append(shape)
         return overlay
+
+
+def _describe(action: UnitAction) -> str:
+    words = [f"velocity {action.velocity:.4g}"]
+    if action.aim_x or action.aim_y:
+        words.append(f"aim {math.atan2(action.aim_y, action.aim_x):.3f}")
+    words += [name for name, value in structs.asdict(action).items() if value is True]
+    return ", ".join(words)
 
 
 def _damaged(cause: object) -> UserError:

@@ -23,10 +23,11 @@ from botdojo.games.codeside.view import (
 AFTERGLOW = 14
 """For how many ticks an explosion or a hit stays in sight."""
 
-_ITEM_COLORS = ("#e8e3d3", "#7fd1e8", "#ff9f45", "good", "#f2c94c")
+_ITEM_COLORS = ("#e8e3d3", "#7fd1e8", "danger", "good", "muted")
 _BARRELS = ((0.6, 0.14), (0.95, 0.16), (1.0, 0.3))
 """Length and thickness by weapon."""
-_DARK = "#14171f"
+_DARK = "floor/dark"
+_TRAIL_SECONDS = 0.03
 
 
 def name_of(item: Item | MineState) -> str:
@@ -35,8 +36,8 @@ def name_of(item: Item | MineState) -> str:
 
 def level_shapes(level: Level) -> list[Shape]:
     shapes: list[Shape] = [
-        Box(0, 0, level.width, level.height, color="floor"),
-        Tiles(level.rows(), {"#": "wall"}),
+        Tiles(_backdrop(level), {"x": "ground"}, alpha=0.6),
+        Tiles(level.rows(), {"#": "block"}),
     ]
     for y in range(level.height):
         for x, length in _runs(level, y, Tile.PLATFORM):
@@ -48,8 +49,16 @@ def level_shapes(level: Level) -> list[Shape]:
             elif tile == Tile.JUMP_PAD:
                 shapes += _jump_pad(x, y)
             elif tile == Tile.WALL and y + 1 < level.height and level.tile(x, y + 1) != Tile.WALL:
-                shapes.append(Box(x, y + 0.88, 1, 0.12, color="ink", alpha=0.18))
+                shapes.append(Box(x, y + 0.85, 1, 0.15, color="wall/light"))
     return shapes
+
+
+def _backdrop(level: Level) -> list[str]:
+    """Chequers as large as the generators' rooms."""
+    return [
+        "".join(" x"[(x // 5 + y // 5) % 2] for x in range(level.width))
+        for y in range(level.height)
+    ]
 
 
 def _runs(level: Level, y: int, tile: Tile) -> Iterator[tuple[int, int]]:
@@ -87,7 +96,8 @@ def _loot(box: Loot, properties: Properties) -> list[Shape]:
     x, y, color, tip = box.x, box.y, _ITEM_COLORS[box.item], name_of(box.item)
     width, height = properties.loot_box_width, properties.loot_box_height
     if box.item == Item.MINE:
-        return [Cone(x, y, width * 0.7, math.pi / 2, math.pi, color=color, tip=tip)]
+        dome = Cone(x, y, width * 0.65, math.pi / 2, math.pi, color=color, tip=tip)
+        return [dome, Circle(x, y + width * 0.65, 0.08, color="danger")]
     if box.item == Item.HEALTH_PACK:
         middle = y + height / 2
         cross = [(x - 0.17, middle), (x + 0.17, middle), (x, middle)]
@@ -132,13 +142,14 @@ def _unit(unit: Unit, properties: Properties, color: str) -> list[Shape]:
     health = "good" if share > 0.5 else "danger"
     shapes: list[Shape] = [
         Box(left, unit.y, width, height, corner=0.28, color=color, id=name, tip=tip),
+        Box(left, unit.y, width, height, 0.08, 0.28, color=f"{color}/dark", id=f"{name}edge"),
         Box(visor, top - 0.52, 0.5, 0.22, corner=0.1, color=_DARK, id=f"{name}visor"),
         Box(unit.x - 0.6, top + 0.15, 1.2, 0.16, color=_DARK, id=f"{name}bar"),
         Box(unit.x - 0.6, top + 0.15, 1.2 * share, 0.16, color=health, id=f"{name}health"),
     ]
     for index in range(min(unit.mines, 4)):
         x, pip = unit.x - 0.45 + 0.3 * index, f"{name}mine{index}"
-        shapes.append(Circle(x, top + 0.52, 0.11, color=_ITEM_COLORS[Item.MINE], id=pip))
+        shapes.append(Circle(x, top + 0.52, 0.11, color="warn", id=pip))
     if weapon:
         length, thickness = _BARRELS[weapon.kind]
         barrel = [(unit.x, centre)]
@@ -154,7 +165,7 @@ def _unit(unit: Unit, properties: Properties, color: str) -> list[Shape]:
 
 def _bullet(bullet: Bullet, properties: Properties, color: str) -> list[Shape]:
     size, head = properties.weapons[bullet.weapon].bullet_size, (bullet.x, bullet.y)
-    tail = (bullet.x - bullet.vx * 0.03, bullet.y - bullet.vy * 0.03)
+    tail = (bullet.x - bullet.vx * _TRAIL_SECONDS, bullet.y - bullet.vy * _TRAIL_SECONDS)
     return [
         Line([tail, head], size * 0.6, color=color, alpha=0.55),
         Circle(*head, size * 0.7, color=_ITEM_COLORS[bullet.weapon], tip=name_of(bullet.weapon)),

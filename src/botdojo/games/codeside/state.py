@@ -115,8 +115,8 @@ ARENA = record(
     guns=(GUN, len(WEAPON_NAMES)),
     width="i8",
     height="i8",
-    # columns[tile, x + 1] has bit y set where that tile is, with an empty column on either side.
-    columns=("i8", (len(Tile), MAX_WIDTH + 2)),
+    # columns[tile, x] has bit y set where that tile is. The last column stands for the outside.
+    columns=("i8", (len(Tile), MAX_WIDTH + 1)),
     loot_count="i8",
     loot_x=("f8", MAX_LOOT),
     loot_y=("f8", MAX_LOOT),

@@ -27,6 +27,7 @@ class ChampionParams(BotParams):
     heal_below: float = param(0.55, 0, 1, "share of health at which to fetch a pack")
     fighting_range: float = param(9.0, 3, 20, "the distance to keep in a gunfight")
     play_the_clock: bool = param(True, doc="keep away when ahead, and press harder when not")
+    patience: int = param(400, 60, 3600, "ticks to hunt with mines before trying something else")
     pressure: float = param(3.0, 0, 10, "how much harder by the end of the game")
 
     # The weights of the evaluation's terms

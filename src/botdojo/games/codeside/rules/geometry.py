@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from botdojo.core.jit import Record, inlined, kernel
 from botdojo.games.codeside.state import LADDER, WALL
 from botdojo.games.codeside.view import MAX_HEIGHT, MAX_WIDTH
@@ -71,17 +73,23 @@ def rows_of(box: Box) -> int:
 @inlined
 def column(arena: Record, tile: int, x: int) -> int:
     """A mask of the rows in which column x holds a tile."""
-    mask: int = arena["columns"][tile, min(max(x + 1, 0), MAX_WIDTH + 1)]
+    # Unsigned, a column left of the grid is past its right, so one comparison serves both sides.
+    mask: int = arena["columns"][tile, min(np.uint64(np.int64(x)), np.uint64(MAX_WIDTH))]
     return mask
 
 
 @inlined
 def columns_of(arena: Record, tile: int, box: Box) -> int:
     """A mask of the rows in which any of a box's columns holds a tile."""
-    x, last = math.floor(box[0]), math.ceil(box[2]) - 1
-    mask = column(arena, tile, x) | column(arena, tile, last)
-    while x + 1 < last:
-        x += 1
+    first, last = math.floor(box[0]), math.ceil(box[2]) - 1
+    mask = column(arena, tile, first) | column(arena, tile, last)
+    return mask if last - first < 2 else mask | _columns_between(arena, tile, first, last)
+
+
+@kernel
+def _columns_between(arena: Record, tile: int, first: int, last: int) -> int:
+    mask = 0
+    for x in range(max(first, 0), min(last, MAX_WIDTH)):
         mask |= column(arena, tile, x)
     return mask
 

@@ -30,6 +30,8 @@ def move(unit: Record, others: Array, count: int, arena: Record, dt: float) -> b
     step_x = min(max(unit["velocity"], -fastest), fastest) * dt
     step_y = _vertical_step(unit, arena, dt)
     unit["on_ground"] = False
+    if not _has_company(unit, others, count, arena, abs(step_x) + abs(step_y)):
+        count = 0
     _move_across(unit, others, count, arena, x + step_x)
     _move_up_or_down(unit, others, count, arena, y + step_y)
     unit["stand"] = unit["x"] == x
@@ -130,6 +132,18 @@ def on_firm_ground(unit: Record, arena: Record) -> bool:
         return False
     x, y = math.floor(unit["x"]), max(math.floor(unit["y"]), 1) - 1
     return holds(arena, WALL, x, y) or holds(arena, PLATFORM, x, y)
+
+
+@inlined
+def _has_company(unit: Record, others: Array, count: int, arena: Record, step: float) -> bool:
+    """A quick test that spares most moves the exact ones."""
+    across, upward = arena["unit_width"] + 2 * step + EPS, arena["unit_height"] + 2 * step + EPS
+    for index in range(count):
+        other = others[index]
+        near = (abs(other["x"] - unit["x"]) < across) & (abs(other["y"] - unit["y"]) < upward)
+        if near & (other["id"] != unit["id"]):
+            return True
+    return False
 
 
 @inlined

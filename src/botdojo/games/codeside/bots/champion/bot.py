@@ -11,7 +11,7 @@ from botdojo.games.codeside.bots.champion.blast import Detonator
 from botdojo.games.codeside.bots.champion.briefing import Briefing
 from botdojo.games.codeside.bots.champion.evaluation import Context
 from botdojo.games.codeside.bots.champion.goals import Navigator
-from botdojo.games.codeside.bots.champion.gunner import Gunner
+from botdojo.games.codeside.bots.champion.gunner import Gunner, Intent
 from botdojo.games.codeside.bots.champion.outlook import (
     DROP,
     JUMP,
@@ -127,7 +127,8 @@ class Champion(Bot[Observation, Action]):
         shot = None
         if unit.weapon:
             visible = [e for e in seen.enemies if in_sight[self._atlas.cell(e.x, e.y + eyes)]]
-            shot = self._gunner.choose(unit, unit.weapon, visible, seen, planned=gene >= SHOOT)
+            intent = Intent(fire=gene >= SHOOT, siege=goal.kind == "siege")
+            shot = self._gunner.choose(unit, unit.weapon, visible, seen, intent)
             action.aim_x, action.aim_y = math.cos(shot.angle), math.sin(shot.angle)
             action.shoot, action.reload = shot.fire, shot.reload
         if self.draw:

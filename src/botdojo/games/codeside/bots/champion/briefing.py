@@ -8,7 +8,7 @@ from botdojo.games.codeside.bots.champion.goals import Goal
 from botdojo.games.codeside.bots.champion.outlook import EXPECTED
 from botdojo.games.codeside.bots.champion.paths import Atlas
 from botdojo.games.codeside.bots.champion.sight import Sight
-from botdojo.games.codeside.bots.champion.stakes import Kit, kit
+from botdojo.games.codeside.bots.champion.stakes import Kit, kit, with_mines_at_hand
 from botdojo.games.codeside.bots.champion.tracks import HEADING_LASTS
 from botdojo.games.codeside.bots.params import ChampionParams
 from botdojo.games.codeside.protocol import Observation, Unit
@@ -19,6 +19,8 @@ _OUT_OF_MIND = 20.0
 """An enemy further away than this has no bearing on a plan."""
 _DODGE_SECONDS = 0.25
 """A bullet that flies for longer is dodged from nearly anywhere."""
+_LAST_CHANCE = 0.25
+"""The part of the game, at its end, over which a losing side sheds its fear of mines."""
 _RESTING_RANGE = 1.5
 """Times the fighting range, for a unit that is sitting on a lead."""
 _RANGE_SHIFT = 2.0
@@ -71,11 +73,17 @@ class Briefing:
         ][: len(outlook["foes"])]
         outlook["index"], outlook["mate"] = seen.units.index(unit), mates[0] if mates else NOTHING
         outlook["gun"], outlook["goal_box"] = firepower(unit, rules), goal.box
-        outlook["urgency"], outlook["foe_count"] = self._urgency(goal, seen), len(foes)
+        outlook["urgency"], outlook["foe_count"] = self._urgency(seen), len(foes)
         for record, index in zip(outlook["foes"], foes, strict=False):
             self._describe(record, index, unit, goal, seen)
 
-    def _urgency(self, goal: Goal, seen: Observation) -> float:
+    def _prudence(self, seen: Observation) -> float:
+        """Being blown up is no worse than running out of time while behind."""
+        if not self._params.play_the_clock or seen.lead >= 0:
+            return 1.0
+        return min(1.0, (1 - seen.tick / seen.properties.max_tick_count) / _LAST_CHANCE)
+
+    def _urgency(self, seen: Observation) -> float:
         if not self._params.play_the_clock or seen.lead > 0:
             return 1.0
         return 1 + self._params.pressure * seen.tick / seen.properties.max_tick_count
@@ -85,7 +93,8 @@ class Briefing:
         foe["index"], foe["gun"] = index, firepower(enemy, rules)
         foe["ready"] = ticks_until_ready(enemy, rules)
         foe["attack"] = kit(unit, enemy, seen) if params.mine_blast else Kit()
-        foe["threat"] = kit(enemy, unit, seen) if params.mine_defence else Kit()
+        threat = kit(with_mines_at_hand(enemy, seen), unit, seen) if params.mine_defence else Kit()
+        foe["threat"] = threat._replace(worth=threat.worth * self._prudence(seen))
         foe["nearest"], foe["furthest"] = self._wanted_range(unit, enemy, goal, rules)
         soon, eyes = (
             self._outlook["tracks"][HEADING_LASTS // 2, EXPECTED, index],
@@ -103,6 +112,6 @@ class Briefing:
         slower = ticks_until_ready(unit, rules) > ticks_until_ready(enemy, rules)
         weaker = (enemy.health - unit.health) / rules.unit_max_health
         wanted = self._params.fighting_range + _RANGE_SHIFT * (slower + weaker - 0.5)
-        if goal.kind == "gunfight":
+        if goal.kind in ("gunfight", "siege"):
             return wanted - 1, wanted + _RANGE_SHIFT
         return wanted * (_RESTING_RANGE if goal.kind == "rest" else 0.7), math.inf

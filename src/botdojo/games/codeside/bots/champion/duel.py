@@ -50,7 +50,7 @@ def weigh_duel(outlook: Record, arena: Record, rollout: Record, which: int, time
     if threat["worth"] > 0:
         _weigh_nearness(outlook, rollout, foe, time, ours < NEVER)
     if ours < NEVER and (
-        not on_firm_ground(unit, arena) or _mate_is_near(outlook, unit, attack, time)
+        not on_firm_ground(unit, arena) or _reaches_mate(outlook, unit, attack, time)
     ):
         ours = NEVER
     if ours == NEVER and theirs == NEVER:
@@ -78,15 +78,18 @@ def weigh_duel(outlook: Record, arena: Record, rollout: Record, which: int, time
             elif won == 0 and not rollout["threatened"][which]:
                 rollout["threatened"][which] = 1
                 share += _WORST_CASE
-            terms[MINE_THREAT] -= (1 - won) * threat["worth"] * discount * share
+            stake = threat["worth"] + arena["kill_score"] * _reaches_mate(
+                outlook, point, threat, time
+            )
+            terms[MINE_THREAT] -= (1 - won) * stake * discount * share
 
 
 @inlined
-def _mate_is_near(outlook: Record, unit: Record, attack: Record, time: int) -> bool:
+def _reaches_mate(outlook: Record, bomber: Record, kit: Record, time: int) -> bool:
     if outlook["mate"] == NOTHING:
         return False
     mate = outlook["tracks"][time, EXPECTED, outlook["mate"]]
-    return depth_in_blast(attack, mate["x"] - unit["x"], mate["y"] - unit["y"]) > 0
+    return depth_in_blast(kit, mate["x"] - bomber["x"], mate["y"] - bomber["y"]) > 0
 
 
 @inlined

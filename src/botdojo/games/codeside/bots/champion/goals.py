@@ -1,6 +1,7 @@
 """Where each unit is going: a weapon, a health pack, mines, or the enemy."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,7 +28,7 @@ _FAR_PACK = 60
 @dataclass(frozen=True)
 class Goal:
     kind: str
-    """`weapon`, `pack`, `mine`, `blast`, `gunfight`, or `rest`."""
+    """`weapon`, `pack`, `mine`, `blast`, `gunfight`, `siege` (one despite mines), or `rest`."""
     field: Array
     box: int = NOTHING
 
@@ -43,6 +44,9 @@ class Navigator:
         self._rest = Goal("rest", np.zeros(len(atlas.links), np.int16))
         self._x, self._y = np.transpose([atlas.centre(cell) for cell in range(len(atlas.firm))])
         self._handicap = (params.pistol_detour, params.rifle_detour, 0.0)
+        self._hunting: Counter[int] = Counter()
+        """By unit, the ticks that it has hunted with mines since the lead last changed."""
+        self._lead = 0
         self._packs: list[int] = []
         self._items: list[int] = []
         self._moves: dict[int, list[int]] = {}
@@ -51,6 +55,8 @@ class Navigator:
 
     def update(self, seen: Observation) -> None:
         """Choose the goals. No two units go for the same box: the one that is nearer chooses first."""
+        if seen.lead != self._lead:
+            self._lead, self._hunting = seen.lead, Counter()
         nodes = self._atlas.locate(self._model.world)
         self.nodes = {unit.id: node for unit, node in zip(seen.units, nodes, strict=True)}
         self._moves = dict(zip(self.nodes, self.tables[:, nodes].T.tolist(), strict=True))
@@ -140,14 +146,20 @@ class Navigator:
                 cost += _CONTESTED
         return cost
 
+    def _is_stalled(self, unit: Unit, seen: Observation) -> bool:
+        """Two mine carriers can face each other for ever. Then rest on a lead, or shoot by turns."""
+        self._hunting[unit.id] += 1
+        spells = self._hunting[unit.id] // self._params.patience
+        return self._params.play_the_clock and (spells > 0 if seen.lead > 0 else spells % 2 == 1)
+
     def _fight(self, unit: Unit, seen: Observation) -> Goal:
         """To where a blast would reach an enemy; without mines, to where a shot would."""
         kind, spots = "blast", np.zeros(len(self._x), bool)
         prey = [e for e in seen.enemies if self._params.mine_blast and kit(unit, e, seen).worth > 0]
-        if not prey:
+        if not prey or self._is_stalled(unit, seen):
             if self._params.play_the_clock and seen.lead > 0:
                 return self._rest
-            kind = "gunfight"
+            kind, prey = "siege" if prey else "gunfight", []
         for enemy in prey or seen.enemies:
             cell = self.nodes[enemy.id] // PHASES
             across, rise = abs(self._x[cell] - self._x), self._y[cell] - self._y

@@ -1,6 +1,7 @@
 """Whether to fire, and at what angle."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +21,16 @@ _CHOICES = _FAN[20:-20]
 _HIDDEN = 3.0
 """An enemy out of sight counts as this many times further off."""
 _SAFE_TO_RELOAD = 14.0
+_SIEGE_PRICE = 0.02
 _HARM = 1.5
 """What our own loss weighs against the enemy's, as the enemy's is less certain."""
+
+
+class Intent(NamedTuple):
+    fire: bool
+    """The plan's gene fires in this tick."""
+    siege: bool
+    """A mine duel has stalled, so the gun need hardly be kept ready for it."""
 
 
 @dataclass
@@ -42,9 +51,8 @@ class Gunner:
         self._verdicts = np.zeros(len(_FAN), VERDICT)
 
     def choose(
-        self, unit: Unit, weapon: Weapon, visible: list[Unit], seen: Observation, *, planned: bool
+        self, unit: Unit, weapon: Weapon, visible: list[Unit], seen: Observation, intent: Intent
     ) -> Shot:
-        """`planned` says that the plan's gene fires in this tick."""
         params, rules = self._params, seen.properties
         enemy = min(
             seen.enemies, key=lambda e: distance(unit, e) * (1 if e in visible else _HIDDEN)
@@ -57,7 +65,7 @@ class Gunner:
         gun, apart = firepower(unit, rules), distance(unit, enemy)
         could_hit = enemy in visible or apart < gun.reach
         if weapon.fire_timer * rules.ticks_per_second < 1 and could_hit:
-            shot = self._consider_firing(unit, sighting, shot, seen, planned) or shot
+            shot = self._consider_firing(unit, sighting, shot, seen, intent) or shot
         elif not could_hit and apart > _SAFE_TO_RELOAD:
             shot.reload = 2 * weapon.magazine <= sighting.gun.magazine_size
         return shot
@@ -71,12 +79,13 @@ class Gunner:
         )
 
     def _consider_firing(
-        self, unit: Unit, sighting: Sighting, tracking: Shot, seen: Observation, planned: bool
+        self, unit: Unit, sighting: Sighting, tracking: Shot, seen: Observation, intent: Intent
     ) -> Shot | None:
         params, gun = self._params, firepower(unit, seen.properties)
         price = self._price_of_unloading(unit, seen)
         if price == np.inf:
             return None
+        price *= _SIEGE_PRICE if intent.siege else 1
         middle = sighting.angle_to(tracking.target)
         sweep(self._outlook, self._model.world, self._model.arena, middle + _FAN, self._verdicts)
         offsets = np.array([turn_between(middle, tracking.angle)])
@@ -88,7 +97,7 @@ class Gunner:
         best = int(worths.argmax())
         shot, worth = _shot(sighting, middle + offsets[best], tracking.target), worths[best] - price
         undodgeable = bool(self._verdicts["sure"][cones[best]].all())
-        eager = not gun.blast and (planned or shot.coverage >= params.fire_coverage)
+        eager = not gun.blast and (intent.fire or shot.coverage >= params.fire_coverage)
         if worth <= (0 if eager else params.fire_threshold * gun.damage):
             return None
         if params.wait_for_better and not undodgeable and _improves(sighting, shot, gun.pause):

@@ -34,7 +34,7 @@ def draw_tracks(draw: Canvas, outlook: Record, seen: Observation) -> None:
         else:
             for track in range(MOVES):
                 points = _points(tracks[:_DODGE_TICKS:6, track, index], middle)
-                draw("dodge tracks", Line(points, 0.05, color="warn", alpha=0.5))
+                draw("(dodge tracks)", Line(points, 0.05, color="warn", alpha=0.5))
         reaches = [kit(unit, other, seen) for other in seen.units if other.player != unit.player]
         if (reach := max(reaches)).worth > 0:
             left, bottom = round(unit.x - reach.across, 2), round(unit.y + middle - reach.below, 2)
@@ -48,29 +48,29 @@ def draw_tracks(draw: Canvas, outlook: Record, seen: Observation) -> None:
         time, radius = min(hazard["end"], outlook["depth"]), hazard["blast_radius"]
         x, y = hazard["x"] + hazard["dx"] * time, hazard["y"] + hazard["dy"] * time
         way = np.round([(hazard["x"], hazard["y"]), (x, y)], 2).tolist()
-        draw("bullet tracks", Line(way, 0.04, color="danger", alpha=0.6))
+        draw("(bullet tracks)", Line(way, 0.04, color="danger", alpha=0.6))
         if radius:
             blast = Box(x - radius, y - radius, 2 * radius, 2 * radius, color="danger", alpha=0.12)
-            draw("bullet tracks", blast)
+            draw("(bullet tracks)", blast)
 
 
 def draw_way(draw: Canvas, atlas: Atlas, goal: Goal, node: int) -> None:
     """The path to a unit's goal, and the waypoints around it with their links."""
     if len(path := atlas.path(goal.field, node)) > 1:
         color = _GOAL_COLORS.get(goal.kind, "danger")
-        draw("path", Arrow([atlas.centre(cell) for cell in path], color=color, tip=goal.kind))
+        draw("(path)", Arrow([atlas.centre(cell) for cell in path], color=color, tip=goal.kind))
     x, y = atlas.centre(node // PHASES)
     near = [
         cell
         for cell in np.flatnonzero(atlas.waypoints).tolist()
         if max(abs(atlas.centre(cell)[0] - x), abs(atlas.centre(cell)[1] - y)) <= _GRAPH_RADIUS
     ]
-    draw("waypoints", Dots([atlas.centre(cell) for cell in near], 0.12, color="#b69cff"))
+    draw("(waypoints)", Dots([atlas.centre(cell) for cell in near], 0.12, color="#b69cff"))
     for cell in near:
         links = atlas.links[cell * PHASES : cell * PHASES + 3]
         ends = np.unique(links[links != NONE] // PHASES).tolist()
         star = [atlas.centre(each) for end in ends if end != cell for each in (cell, end)]
-        draw("waypoints", Line(star, 0.02, color="#b69cff", alpha=0.5))
+        draw("(waypoints)", Line(star, 0.02, color="#b69cff", alpha=0.5))
 
 
 def draw_gun(
@@ -79,7 +79,7 @@ def draw_gun(
     """What a unit sees, and its spread cone: green if all of it covers the enemy, red if none."""
     rows = np.where(in_sight.reshape(seen.level.width, -1).T, "x", " ")
     lit = ["".join(row).rstrip() for row in rows.tolist()]
-    draw("visibility", Tiles(lit, {"x": "good"}, alpha=0.06))
+    draw("(visibility)", Tiles(lit, {"x": "good"}, alpha=0.06))
     if shot:
         x, y = round(unit.x, 2), round(unit.y + seen.properties.unit_height / 2, 2)
         color = "good" if shot.coverage > 0.99 else "warn" if shot.coverage else "danger"

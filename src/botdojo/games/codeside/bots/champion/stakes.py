@@ -7,9 +7,12 @@ but only the bomber scores the damage too, and that decided the contest's final.
 import math
 from typing import NamedTuple
 
-from botdojo.games.codeside.protocol import Observation, Unit
+from msgspec import structs
+
+from botdojo.games.codeside.protocol import Item, Observation, Unit
 from botdojo.games.codeside.settings import Properties
 
+_AT_HAND = 2.0
 _VICTORY = 200.0
 """What ending the game with a win is worth beyond its points."""
 
@@ -68,6 +71,14 @@ def kit(bomber: Unit, victim: Unit, seen: Observation) -> Kit:
         above=radius + lowest,
         below=radius + rules.unit_height - highest,
     )
+
+
+def with_mines_at_hand(unit: Unit, seen: Observation) -> Unit:
+    """An enemy as it may be in a moment: owning the mines that lie or are planted beside it."""
+    places = [(box.x, box.y) for box in seen.loot if box.item == Item.MINE]
+    places += [(mine.x, mine.y) for mine in seen.mines]
+    near = sum(math.dist(place, (unit.x, unit.y)) < _AT_HAND for place in places)
+    return structs.replace(unit, mines=unit.mines + near)
 
 
 def shortfall(kit: Kit, bomber: Unit, victim: Unit) -> float:
