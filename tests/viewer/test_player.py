@@ -117,7 +117,7 @@ def test_a_checkbox_hides_its_layer_and_only_the_first_heat_map_starts_on(page, 
 def test_fog_hides_what_the_chosen_seat_could_not_see(page, address):
     open_at(page, address, "turn=30")
     assert color_at(page, 20.5, 10.5) == ORANGE
-    with page.expect_response("**/scenes/0/6"):  # The chunk before this one is the last to load.
+    with page.expect_response(re.compile("scenes/0/6")):  # The earlier chunk loads last.
         page.get_by_label("its view").check()
     assert color_at(page, 20.5, 10.5) == NOTHING
     page.locator("#scoreboard tbody tr").last.click()
