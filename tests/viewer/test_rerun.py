@@ -119,6 +119,7 @@ def test_a_program_that_dies_is_reported(botdojo, counted):
     ("replies", "program", "differing"),
     [
         ([b"1\n2\n", b"2\n4\n"], "print(n); print(n * n)", [0]),
+        ([b"W\n", b"W\nW\n"], "print('W\\n' * n, end='')", []),
         ([b"go\n", b"o\ngo\n"], "print('o\\n' * (n - 1) * 3 + 'go')", [1]),
     ],
 )

@@ -21,6 +21,9 @@ from botdojo.play.outside.relay import end_of_lines
 from botdojo.play.replays import has_states, open_playback, requests_until
 from botdojo.play.understudies import seat_understudy
 
+_HANDSHAKES = 2
+"""How many of the first replies may have a form of their own."""
+
 
 @dataclasses.dataclass(frozen=True)
 class Difference:
@@ -170,17 +173,23 @@ def _framed_as_recorded(
     closing = _closing_line(list(replies.values()))
     framed = []
     for index, request in asked:
-        lines = replies.get(index, b"\n").count(b"\n")
-        end = _end_at(closing) if closing else end_of_lines(lines)
+        reply = replies.get(index, closing or b"\n")
+        closes = reply.splitlines(keepends=True)[-1] == closing
+        end = _end_at(closing) if closes else end_of_lines(reply.count(b"\n"))
         framed.append((index, dataclasses.replace(request, end=end)))
     return framed
 
 
 def _closing_line(replies: Sequence[bytes]) -> bytes:
-    """The line, such as `go`, that ends every one of replies of varied length, if there is one."""
-    last_lines = {reply.splitlines(keepends=True)[-1] for reply in replies}
-    varied = len({reply.count(b"\n") for reply in replies}) > 1
-    return last_lines.pop() if varied and len(last_lines) == 1 else b""
+    """The line, such as `go`, that ends replies of varied length and is in no other place."""
+    turns = [reply.splitlines(keepends=True) for reply in replies]
+    if not turns:
+        return b""
+    closing = turns[-1][-1]
+    lengths = {len(lines) for lines in turns if lines[-1] == closing}
+    ends_all = all(lines[-1] == closing for lines in turns[_HANDSHAKES:])
+    only_ends = not any(closing in lines[:-1] for lines in turns)
+    return closing if len(lengths) > 1 and ends_all and only_ends else b""
 
 
 def _end_at(line: bytes) -> Framer:
