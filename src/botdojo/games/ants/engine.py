@@ -14,9 +14,8 @@ from botdojo.games.ants.generators import generate
 from botdojo.games.ants.maps import NOBODY, Layout, parse_map
 from botdojo.games.ants.orders import read_orders
 from botdojo.games.ants.recording import Board, Fate, State, pack_things
-from botdojo.games.ants.rules import play_turn
 from botdojo.games.ants.settings import Settings
-from botdojo.games.ants.state import FOOD, LAND, listed, new_world
+from botdojo.games.ants.state import FOOD, LAND, boxed, listed, new_world
 from botdojo.games.ants.views import Views
 
 _FATES: dict[str, Fate] = {"timeout": "timeout", "crash": "crashed", "invalid": "invalid"}
@@ -64,8 +63,8 @@ class AntsEngine(Engine):
             self.order_counts = {}
             for seat in () if self.ending else self._playing:
                 self._take_orders(seat, replies[seat].data)
-            play_turn(self.world, next(self.chance.lots))
-            self.ending = umpire.close_turn(self.world, self.umpire, self.chance.new_food())
+            lots, food = next(self.chance.lots), self.chance.new_food()
+            self.ending = umpire.run_turn(boxed(self.world), boxed(self.umpire), lots, food)
             self._views.look()
         self._dismiss_the_fallen()
         if self.ending or self.turn == self.settings.turns:
@@ -120,7 +119,7 @@ class AntsEngine(Engine):
         assert (world["hive"] >= 0).all()
 
     def _take_orders(self, seat: int, reply: bytes) -> None:
-        valid, ignored, invalid, start = read_orders(self.world, seat, reply)
+        valid, ignored, invalid, start = read_orders(boxed(self.world), seat, reply)
         self.order_counts[seat] = valid, ignored, invalid
         if invalid and self.settings.strict:
             line = reply[start : start + _QUOTED_BYTES].partition(b"\n")[0].strip()

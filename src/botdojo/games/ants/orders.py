@@ -1,17 +1,14 @@
 """Reading a bot's reply: where it ends, and which of its lines are orders."""
 
-import re
-
 import numpy as np
 
-from botdojo.core.jit import Record, entry, inlined
+from botdojo.core.jit import Array, Record, entry, inlined
 from botdojo.games.ants.geometry import DOWN, RIGHT, STAY
 from botdojo.games.ants.rules import shifted
 from botdojo.games.ants.state import LAND
 
 VALID, IGNORED, INVALID = range(3)
 
-_GO = re.compile(rb"^[^\S\n]*go[^\S\n]*\n", re.I | re.M)
 _NEWLINE, _COMMENT, _PLUS, _MINUS, _ZERO, _G, _O = b"\n#+-0go"
 _LOWER_CASE = 0x20
 _NO_NUMBER = -1
@@ -30,23 +27,25 @@ class GoFramer:
         self._line_start = self._read = 0
 
     def __call__(self, buffer: bytearray) -> int:
-        last_newline = buffer.rfind(b"\n", self._read)
+        start, end = self._line_start, buffer.rfind(b"\n", self._read) + 1
         self._read = len(buffer)
-        if last_newline < 0:
-            return 0
-        if go := _GO.search(buffer, self._line_start, last_newline + 1):
-            self._line_start = self._read = 0
-            return go.end()
-        self._line_start = last_newline + 1
+        lines, at = buffer[start:end].lower(), 0
+        while (found := lines.find(b"go", at)) >= 0:
+            at = lines.index(b"\n", found) + 1
+            if lines[lines.rfind(b"\n", 0, found) + 1 : at].strip() == b"go":
+                self._line_start = self._read = 0
+                return start + at
+        self._line_start = max(start, end)
         return 0
 
 
 @entry
-def read_orders(world: Record, player: int, text: bytes) -> tuple[int, int, int, int]:
-    """Give the player's ants their orders.
+def read_orders(box: Array, player: int, text: bytes) -> tuple[int, int, int, int]:
+    """Give the player's ants, in a `boxed` world, their orders.
 
     Returns how many lines were valid, ignored and invalid, and where the first invalid one starts.
     """
+    world = box[0]
     valid = ignored = invalid = first_invalid = at = 0
     while at < len(text):
         start = _skip_blanks(text, at)

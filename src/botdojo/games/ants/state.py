@@ -88,6 +88,14 @@ _LENGTHS = {
 }
 
 
+def boxed(record: Record) -> Grid:
+    """A record as the array of one that holds it.
+
+    Entries that run every turn take these: handing one over is five microseconds quicker.
+    """
+    return np.asarray(record.base)
+
+
 def listed(world: Record, name: str) -> Grid:
     """The part of one of the world's lists that is in use."""
     return np.asarray(world[name][: world[_LENGTHS[name]]])

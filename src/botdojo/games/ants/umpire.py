@@ -4,7 +4,7 @@ import numpy as np
 
 from botdojo.core.jit import Array, Record, entry, kernel
 from botdojo.games.ants.maps import NOBODY
-from botdojo.games.ants.rules import HILL_POINTS, RAZE_POINTS, cell_of, charge
+from botdojo.games.ants.rules import HILL_POINTS, RAZE_POINTS, cell_of, charge, play_turn
 from botdojo.games.ants.settings import MAX_PLAYERS
 from botdojo.games.ants.state import FOOD, LAND, MAX_CELLS, STANDING, WATER
 
@@ -93,8 +93,10 @@ def pay_bonus(world: Record, survivor: int) -> None:
 
 
 @entry
-def close_turn(world: Record, umpire: Record, new_food: Array) -> int:
-    """All that follows `play_turn`. Returns the `ending`."""
+def run_turn(world_box: Array, umpire_box: Array, lots: Array, new_food: Array) -> int:
+    """`play_turn` and all that follows it. Returns the `ending`."""
+    world, umpire = world_box[0], umpire_box[0]
+    play_turn(world, lots)
     deal_food(world, umpire, new_food)
     _census(world, umpire)
     _count_dominance(world, umpire)

@@ -14,7 +14,7 @@ from botdojo.games.ants.maps import NOBODY, Layout
 from botdojo.games.ants.orders import GoFramer
 from botdojo.games.ants.rules import shifted
 from botdojo.games.ants.settings import MAX_PLAYERS, MAX_SIDE, MAX_VIEW_RADIUS, Settings
-from botdojo.games.ants.state import MAX_CELLS, STANDING
+from botdojo.games.ants.state import MAX_CELLS, STANDING, boxed
 
 WORDS = MAX_SIDE // 64
 _BOARD = (MAX_SIDE, WORDS)
@@ -45,6 +45,7 @@ class Views:
     def __init__(self, world: Record, layout: Layout, settings: Settings, player_seed: int) -> None:
         self._world, self._settings = world, settings
         self._sight = _new_sight(layout, settings.viewradius2)
+        self._boxes = boxed(world), boxed(self._sight)
         self._text = np.empty(_LINES_A_CELL * _LONGEST_LINE * MAX_CELLS, np.uint8)
         self._bytes = self._text.data
         self._framers = [GoFramer() for _ in range(layout.players)]
@@ -56,7 +57,7 @@ class Views:
         self._setup = "turn 0\n" + "".join(f"{n} {told[n]}\n" for n in names.split()) + "ready\n"
 
     def look(self) -> None:
-        _look(self._world, self._sight)
+        _look(*self._boxes)
 
     def request(self, turn: int, seat: int) -> Request:
         if turn == 0:
@@ -76,7 +77,7 @@ class Views:
         return b"%b\n%bgo\n" % ("\n".join(lines).encode(), self._view(seat))
 
     def _view(self, seat: int) -> memoryview:
-        return self._bytes[: _write_view(self._world, self._sight, seat, self._text)]
+        return self._bytes[: _write_view(*self._boxes, seat, self._text)]
 
 
 def _new_sight(layout: Layout, viewradius2: int) -> Record:
@@ -101,8 +102,9 @@ def _bitboard(cells: Array) -> Array:
 
 
 @entry
-def _look(world: Record, sight: Record) -> None:
+def _look(world_box: Array, sight_box: Array) -> None:
     """Work out what every player sees, and number the owners of ants that it has not met."""
+    world, sight = world_box[0], sight_box[0]
     rows = world["rows"]
     _plot(sight["ants"], rows, world["ants"], world["ant_count"])
     _plot(sight["food"], rows, world["food"], world["food_count"])
@@ -183,8 +185,9 @@ def _rank(piece: Record) -> int:
 
 
 @entry
-def _write_view(world: Record, sight: Record, player: int, text: Array) -> int:
+def _write_view(world_box: Array, sight_box: Array, player: int, text: Array) -> int:
     """Returns the length of the text."""
+    world, sight = world_box[0], sight_box[0]
     visible = sight["visible"][player]
     at = _write_board(
         world, sight, player, sight["untold"][player], np.int64(_W), text, np.int64(0)

@@ -13,12 +13,12 @@ class ChampionParams(BotParams):
     straight_paths: bool = param(True, doc="of equal paths to food, take the straightest")
     symmetry: bool = param(True, doc="infer unseen water, hills and food from the map's symmetry")
     symmetry_evidence: int = param(45, 15, 150, "matching shore cells that prove a symmetry")
-    enemy_memory: int = param(20, 0, 80, "turns for which an enemy out of sight is remembered")
+    enemy_memory: int = param(10, 0, 80, "turns for which an enemy out of sight is remembered")
 
     # Food
     gathering: bool = param(True, doc="send the nearest ant to each food")
-    food_reach: int = param(24, 6, 50, "steps that an ant will go for food")
-    food_pull: float = param(0.12, 0.02, 0.6, "worth of a step towards food", log=True)
+    food_reach: int = param(28, 6, 50, "steps that an ant will go for food")
+    food_pull: float = param(0.18, 0.02, 0.6, "worth of a step towards food", log=True)
     food_races: bool = param(True, doc="leave food that the enemy reaches first; escort in a tie")
     food_approach: bool = param(
         True, doc="prefer clusters, and arrive on the side of the next food"
@@ -28,9 +28,9 @@ class ChampionParams(BotParams):
 
     # Scouting
     scouting: bool = param(True, doc="keep an even net of scouts over our land")
-    scout_reach: int = param(14, 9, 20, "steps within which a scout looks for unseen land")
+    scout_reach: int = param(16, 9, 20, "steps within which a scout looks for unseen land")
     scout_threshold: float = param(250, 30, 3000, "cell-turns unseen that earn a scout", log=True)
-    unexplored_age: int = param(60, 10, 200, "turns unseen that unexplored land counts for")
+    unexplored_age: int = param(90, 10, 200, "turns unseen that unexplored land counts for")
     post_share: float = param(0.2, 0, 0.6, "share of the ants that may walk to far unseen land")
     scout_pull: float = param(0.04, 0.005, 0.3, "worth of a scout's best step", log=True)
     spreading: bool = param(True, doc="roam away from the four nearest friends")
@@ -52,10 +52,10 @@ class ChampionParams(BotParams):
     raiding: bool = param(True, doc="send nearby ants at enemy hills")
     raid_range: int = param(18, 5, 40, "steps from which ants join a raid")
     reinforcing: bool = param(True, doc="match each enemy squad, then outnumber it")
-    superiority: float = param(1.6, 1, 4, "ants to send for each enemy, if there are enough")
+    superiority: float = param(1.4, 1, 4, "ants to send for each enemy, if there are enough")
     siege: bool = param(True, doc="march spare ants on enemy hills, around the thickest fighting")
     jam_toll: float = param(1.5, 0, 8, "steps of detour to avoid a cell of a stalled front")
-    push: float = param(0.05, 0.005, 0.3, "worth of a step towards the enemy", log=True)
+    push: float = param(0.08, 0.005, 0.3, "worth of a step towards the enemy", log=True)
 
     # Battle
     holding_line: bool = param(True, doc="judge each step by who could reach it, before any search")
@@ -64,12 +64,12 @@ class ChampionParams(BotParams):
     front_search: bool = param(True, doc="slide the calculator along fights too big to solve whole")
     window: int = param(6, 1, 10, "our ants that the calculator moves at once", tune=False)
     battle_share: float = param(0.4, 0.01, 0.9, "most of the turn for battles", tune=False)
-    caution: float = param(0.55, 0.05, 1, "weight of the worst reply, against the likely ones")
+    caution: float = param(0.3, 0.05, 1, "weight of the worst reply, against the likely ones")
     habits: bool = param(True, doc="learn how each opponent tends to move in a fight")
-    price: float = param(1.05, 0.7, 1.6, "what our ant is worth in a duel, in enemy ants")
+    price: float = param(1.0, 0.7, 1.6, "what our ant is worth in a duel, in enemy ants")
     eagerness: float = param(0.35, 0, 0.6, "how far the price falls where we have the numbers")
     supply_price: float = param(0.15, 0, 0.6, "how far it rises where the enemy's hill is nearer")
     escape_routes: bool = param(True, doc="keep outnumbered ants out of dead ends")
-    trap_cost: float = param(0.1, 0.01, 0.5, "of each turn that a way out is too slow", log=True)
+    trap_cost: float = param(0.18, 0.01, 0.5, "of each turn that a way out is too slow", log=True)
     crowd_caution: bool = param(True, doc="among several opponents, fight only when it is safe")
     crowd_price: float = param(0.25, 0, 1, "how far the price rises with each further opponent")

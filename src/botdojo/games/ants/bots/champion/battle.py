@@ -16,7 +16,7 @@ REPLY_LIMIT = 600
 """With more replies than this, the enemy's best is climbed to rather than proved."""
 RASHNESS = 0.15
 """Before any search, what stepping into an even fight is thought to cost over standing in one."""
-RETREAT_PULL = 0.04
+RETREAT_PULL = 0.05
 ELBOW_ROOM = 0.004
 """For a fighter, the worth of each way out of a cell."""
 PINNED = 3.0

@@ -15,6 +15,9 @@ from botdojo.games.ants.geometry import STAY, Grid
 from botdojo.games.ants.protocol import Info, Observation
 from botdojo.search.grid import NONE, UNREACHED, Graph, Wave, bfs, dijkstra, new_routes, new_wave
 
+INERTIA = 1e-6
+"""An ant with no reason to move stays."""
+
 
 class Colony:
     """Lasts a game; `observe` brings it to a new turn. Cells are indices throughout."""
@@ -131,6 +134,7 @@ class Colony:
         units["to"][:, :STAY] = np.where(blocked[beside] | (beside == cells[:, None]), NONE, beside)
         units["cell"] = units["to"][:, STAY] = units["target"] = cells
         units["move"], units["price"], units["friends"], units["group"] = STAY, 1, 1, NONE
+        units["wish"][:, STAY] = INERTIA
         return units
 
 

@@ -9,7 +9,7 @@ from botdojo.search.grid import UNREACHED
 
 CONTACT_STEPS = 8
 """Ants this near the enemy are part of the front."""
-HOLD_REACH = 14
+HOLD_REACH = 8
 PUSH_REACH = 40
 GAP_TOLL = 3.0
 """The detour that an ant makes to reach a gap in the line instead of queueing behind a friend."""

@@ -37,7 +37,7 @@ def sketch(draw: Canvas, colony: Colony) -> None:
             colony.memory.explored & ~colony.memory.water, np.log10(field + 1e-4), np.nan
         )
         draw(
-            "priority field",
+            "(priority field)",
             Heat(level.round(1).reshape(-1, colony.info.cols).tolist(), alpha=0.45),
         )
     counts = np.bincount(ants["job"], minlength=len(JOBS))
