@@ -9,13 +9,13 @@ from typing import Literal, Unpack
 
 import msgspec
 
+from botdojo.arena.divergence import Pair, culprit
 from botdojo.arena.executors import Executor, cores, open_executor
 from botdojo.arena.kit import Kit, Options, Progress, draw_up
 from botdojo.arena.records import Plan
 from botdojo.arena.schedule import Schedule
 from botdojo.core.errors import UserError
 from botdojo.core.referee import Entrant, Fixture, Outcome
-from botdojo.core.replay import Replay
 from botdojo.core.result import Result
 from botdojo.play import roster
 from botdojo.play.native import Native
@@ -28,8 +28,6 @@ LEAST_LOAD_GAMES = 8
 
 _WORTHWHILE_SPEEDUP = 1.1
 
-Pair = Sequence[Outcome]
-"""The same fixture, played twice."""
 Grade = Literal["ok", "note", "problem"]
 
 
@@ -118,19 +116,21 @@ class _Doctor:
                 self._fixture(number, [bot]), keep="always", draw=recorded
             )
             pairs.append(self._play([fixture, fixture], 1))
-            if pairs[-1][0].result.void or _culprit(pairs[-1]) or time.monotonic() > deadline:
+            if pairs[-1][0].result.void or culprit(pairs[-1]) or time.monotonic() > deadline:
                 break
         return pairs
 
     def _seed_check(self, pairs: Sequence[Pair]) -> Check:
         spelling = "Try the other spelling: '-seed {seed}' or '-d seed={seed}'."
+        if isinstance(self._kit.referee, Native):
+            return Check("seed", "ok", "The seed is honoured, as in every installed game.")
         if not self._plan.seeded:
             return Check("seed", "note", "The referee is given no seed, so games are not paired.")
         if not all(game.result.seeded for pair in pairs for game in pair):
             return Check(
                 "seed", "problem", f"The referee ignores the seed and uses its own. {spelling}"
             )
-        if "referee" in map(_culprit, pairs):
+        if "referee" in (culprit(p) for p in pairs if not any(game.result.void for game in p)):
             finding = "The referee does not honour the seed: one seed gave two different games."
             return Check("seed", "problem", f"{finding} {spelling}")
         return Check("seed", "ok", "The seed is honoured, as far as the bots repeated themselves.")
@@ -175,7 +175,7 @@ def _starts(bot: str, results: Sequence[Result]) -> Check:
 
 
 def _repeats(bot: str, pairs: Sequence[Pair]) -> Check:
-    culprits = set(map(_culprit, pairs))
+    culprits = set(map(culprit, pairs))
     if "bot" in culprits:
         finding = f"{bot} is not deterministic: it answered the same input in two ways."
         return Check("determinism", "note", f"{finding} Tests still hold, but may take longer.")
@@ -184,19 +184,6 @@ def _repeats(bot: str, pairs: Sequence[Pair]) -> Check:
     return Check(
         "determinism", "ok", f"{bot} is deterministic: {len(pairs)} seeds repeated exactly."
     )
-
-
-def _culprit(pair: Pair) -> Literal["bot", "referee"] | None:
-    """Who first did something different in the second game, if anyone did."""
-    frames = (Replay.from_bytes(game.replay).frames if game.replay else [] for game in pair)
-    for one, other in zip(*frames, strict=False):
-        moves = list(zip(one.moves, other.moves, strict=False))
-        if any(a.input == b.input and a.reply != b.reply for a, b in moves):
-            return "bot"
-        if any(a.input != b.input for a, b in moves):
-            return "referee"
-    first, second = ([player.score for player in game.result.players] for game in pair)
-    return None if first == second else "referee"
 
 
 def _recommend(loads: Sequence[Load]) -> int:

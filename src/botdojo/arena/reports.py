@@ -11,7 +11,7 @@ from botdojo.arena import sprt
 from botdojo.arena.breakdowns import breakdowns
 from botdojo.arena.census import Census, Conduct
 from botdojo.arena.records import Contender, Game, Plan, Run, assignments
-from botdojo.arena.stats import Score, score
+from botdojo.arena.stats import Score, elo, score
 from botdojo.arena.store import Store
 from botdojo.arena.summary import BotSummary, Example, Report, Technique
 from botdojo.arena.tally import Tally, Unit
@@ -129,8 +129,10 @@ def _assemble(store: Store, run: Run, census: Census, subject: int, where: Seque
 
 
 def _summarise(contender: Contender, tally: Tally, index: int, conduct: Conduct) -> BotSummary:
+    result = score(tally.records[index])
     return BotSummary(
-        **score(tally.records[index]).fields(),
+        **result.fields(),
+        elo=elo(result.share),
         bot=contender.name,
         version=contender.version,
         retired=contender.retired,

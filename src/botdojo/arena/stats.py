@@ -32,7 +32,8 @@ def wilson(mean: float, variance: float, count: float, rows: int = 1) -> tuple[f
 
 def elo(share: float) -> float:
     """The rating difference at which that share is expected."""
-    return -400 * math.log10(1 / min(max(share, 0.001), 0.999) - 1)
+    share = min(max(share, 0.001), 0.999)
+    return 400 * math.log10(share / (1 - share))
 
 
 def points(record: Record) -> float:

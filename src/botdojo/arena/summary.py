@@ -12,6 +12,8 @@ class BotSummary(Score, kw_only=True):
     version: str
     retired: bool
     games: int
+    elo: float
+    """The lead over its opponents at which its share is expected."""
     faults: int
     statuses: dict[str, int]
     """Its faults by kind."""
