@@ -102,6 +102,7 @@ def evolve(
     while True:
         first, time = _propose(population, breeding, given, tried, trial)
         if not spend(meter, breeding.depth - time) and tried > 0:
+            values[trial] = -np.inf
             return best
         if first == 0:
             states[trial, 0] = start

@@ -8,7 +8,7 @@ from botdojo.core.game import Setup
 from botdojo.games.codeside import maps
 from botdojo.games.codeside.messages import ReplyFramer, encode_token
 from botdojo.games.codeside.model import Model
-from botdojo.games.codeside.protocol import CPU_SECONDS
+from botdojo.games.codeside.protocol import cpu_seconds
 from botdojo.games.codeside.record import Snapshot, token_request, view_request
 from botdojo.games.codeside.rng import Random
 from botdojo.games.codeside.state import MAX_SHOTS
@@ -17,10 +17,9 @@ from botdojo.games.codeside.wire import GAME_OVER, encode_arena, encode_lists
 
 
 class CodeSideEngine(Engine):
-    cpu_limit = CPU_SECONDS
-
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
+        self.cpu_limit = cpu_seconds(setup.settings.max_tick_count)
         self._random = Random(setup.seed)
         self.arena, self.state = maps.start(setup, self._random)
         self.model = Model(self.arena)

@@ -24,6 +24,9 @@ _PAD = struct.Struct("<ii")
 _EXPLOSION = struct.Struct("<ddidi")
 _KINDS = tuple(EventKind)
 _MOST_EVENTS = 100_000
+_HEAD_BYTES = 32 << 10
+"""Enough for the properties and the largest level."""
+_DAMAGE = (ProtocolError, lzma.LZMAError, EOFError)
 
 
 class Recording:
@@ -67,15 +70,16 @@ def _read_event(reader: Reader) -> Event:
 
 def import_replay(path: Path) -> Replay | None:
     try:
-        recording = Recording(_read(path))
-    except (ProtocolError, lzma.LZMAError, EOFError):
+        Recording(_read(path, _HEAD_BYTES))
+    except _DAMAGE:
         return None
     frames = []
     try:
+        recording = Recording(_read(path, MAX_BYTES))
         for state, snapshot in recording.ticks():
             snapshot.events = [e for e in snapshot.events if e.kind != EventKind.JUMP_PAD]
             frames.append(Frame(state.tick, pack(snapshot)))
-    except ProtocolError as error:
+    except _DAMAGE as error:
         raise UserError(f"{path} is damaged after {len(frames)} ticks: {error}.") from None
     scores = list(state.scores.values())
     players = [
@@ -92,12 +96,12 @@ def import_replay(path: Path) -> Replay | None:
     )
 
 
-def _read(path: Path) -> bytes:
+def _read(path: Path, most: int) -> bytes:
     try:
         with path.open("rb") as file:
             packed = file.read(len(_XZ_MAGIC)) == _XZ_MAGIC
         with lzma.open(path) if packed else path.open("rb") as source:
-            data = source.read(MAX_BYTES)
+            data = source.read(most)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) == MAX_BYTES:

@@ -42,11 +42,14 @@ __all__ = [
 
 TICK_SECONDS = 1.0
 """The most that one reply may take."""
-CPU_SECONDS = 92.0
-"""What a bot has for the whole game: 20 ms for each of 3,600 ticks, and 20 s."""
 FAIR_TICK_SECONDS = 0.02
 """What a Python bot's `Budget` is cut from, so that using all of it never breaks the CPU limit."""
 DEFAULT_TOKEN = "0" * 16
+
+
+def cpu_seconds(ticks: int) -> float:
+    """What a bot has for a whole game: the contest's 92 s, and more if the game is longer."""
+    return 20 + FAIR_TICK_SECONDS * max(ticks, 3600)
 
 
 def read_observation(stream: BinaryIO) -> Observation | None:

@@ -253,6 +253,8 @@ def _read_unit(reader: Reader) -> Unit:
         magazine, was_shooting, spread = reader.fields(_WEAPON)
         timer, angle = reader.optional(_REAL, 0.0), reader.optional(_REAL)
         check_reals(spread, timer, angle or 0.0)
+        if min(spread, timer) < 0:
+            raise ProtocolError("a weapon's spread or timer is negative")
         fired = reader.optional(INT)
         unit.weapon = Weapon(kind, magazine, spread, timer, angle, was_shooting, fired)
     return unit

@@ -6,6 +6,7 @@ import numpy as np
 
 from botdojo.core.bot import Bot
 from botdojo.core.budget import Budget
+from botdojo.games.codeside.boards import observe
 from botdojo.games.codeside.bots.champion import overlays
 from botdojo.games.codeside.bots.champion.blast import Detonator
 from botdojo.games.codeside.bots.champion.briefing import Briefing
@@ -26,7 +27,6 @@ from botdojo.games.codeside.bots.champion.planner import Planner
 from botdojo.games.codeside.bots.champion.sight import Sight
 from botdojo.games.codeside.bots.champion.tracks import lay_tracks
 from botdojo.games.codeside.bots.params import MAX_DEPTH, ChampionParams
-from botdojo.games.codeside.boards import observe
 from botdojo.games.codeside.model import Model
 from botdojo.games.codeside.protocol import Action, Item, Jump, Observation, Unit, UnitAction
 from botdojo.games.codeside.state import UNIT
@@ -64,16 +64,17 @@ class Champion(Bot[Observation, Action]):
         seen = observation
         if not seen.my_units or not seen.enemies:
             return {}
-        if self._last is None or self._last.arena != seen.arena:
+        if self._last is None or seen.tick <= self._last.tick or seen.arena != self._last.arena:
             self._survey(seen)
         self._look_ahead(seen)
-        actions, blasting = {}, False
-        for turn, unit in enumerate(seen.my_units):
-            actions[unit.id] = self._fight(unit, turn, seen, budget)
-            # One blast a tick: two could spend both units on the same enemy.
-            if self.params.mine_blast and not blasting:
-                blast = self._detonator.action(unit, seen)
-                actions[unit.id], blasting = blast or actions[unit.id], blast is not None
+        units = seen.my_units
+        actions = {
+            unit.id: self._fight(unit, turn, seen, budget) for turn, unit in enumerate(units)
+        }
+        for unit in units if self.params.mine_blast else ():
+            if blast := self._detonator.action(unit, seen, actions):
+                actions[unit.id] = blast
+                break  # Two blasts in a tick could spend both units on the same enemy.
         if self.draw:
             overlays.draw_tracks(self.draw, self._outlook, seen)
         self._last = seen

@@ -21,10 +21,12 @@ _DODGE_SECONDS = 0.25
 """A bullet that flies for longer is dodged from nearly anywhere."""
 _LAST_CHANCE = 0.25
 """The part of the game, at its end, over which a losing side sheds its fear of mines."""
+_FRAGILITY = 4.0
+"""How much more a gun is feared when one hit from it would kill."""
 _RESTING_RANGE = 1.5
 """Times the fighting range, for a unit that is sitting on a lead."""
 _RANGE_SHIFT = 2.0
-"""Tiles further off for a unit whose gun is slower to be ready, and as many for a full life less."""
+"""Tiles further off for a gun that is ready later, and as many for a whole life less."""
 
 
 class Firepower(NamedTuple):
@@ -91,6 +93,7 @@ class Briefing:
     def _describe(self, foe: Record, index: int, unit: Unit, goal: Goal, seen: Observation) -> None:
         enemy, rules, params = seen.units[index], seen.properties, self._params
         foe["index"], foe["gun"] = index, firepower(enemy, rules)
+        foe["menace"] = 1 + _FRAGILITY * min(foe["gun"]["damage"] / max(unit.health, 1), 1) ** 2
         foe["ready"] = ticks_until_ready(enemy, rules)
         foe["attack"] = kit(unit, enemy, seen) if params.mine_blast else Kit()
         threat = kit(with_mines_at_hand(enemy, seen), unit, seen) if params.mine_defence else Kit()

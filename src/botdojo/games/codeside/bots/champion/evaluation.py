@@ -54,6 +54,8 @@ _GRAZE_COST = 0.3
 _LATER_DAMAGE = 0.01
 """How much less a hit matters for each tick that is left to find a way round it."""
 _ROCKET_FREEDOM = 3.0
+_UNLOADED = 0.4
+"""How much room to dodge matters while the enemy cannot fire."""
 _USEFUL_ITEM = 15.0
 _SPARE_ITEM = 2.0
 _SURE_RANGE = 0.25
@@ -183,13 +185,15 @@ def _face_foes(outlook: Record, arena: Record, rollout: Record, shoots: bool, ti
         astray = max(foe["nearest"] - distance, distance - foe["furthest"], 0.0)
         terms[RANGE] -= min(astray, _RANGE_CAP) * share
         seen = (foe["sees"][head] + foe["sees"][feet]) / 2
-        danger = _hit_chance(their_gun, distance)
-        alarm = max(
-            alarm, danger * (0.5 + seen / 2) * (_ROCKET_FREEDOM if their_gun["blast"] else 1)
+        their_wait = foe["ready"] - time
+        danger = _hit_chance(their_gun, distance) * foe["menace"]
+        weight = (_ROCKET_FREEDOM if their_gun["blast"] else 1) * (
+            _UNLOADED if their_wait > 0 else 1
         )
+        alarm = max(alarm, danger * weight * (1 + seen) / 2)
         if seen == 0:
             continue
-        chance, their_wait = seen * _hit_chance(gun, distance), foe["ready"] - time
+        chance = seen * _hit_chance(gun, distance)
         best_shot = max(best_shot, chance)
         if their_wait > my_wait:
             terms[RELOAD_ATTACK] += chance * gun["damage"] / gun["pause"]

@@ -21,6 +21,8 @@ VERDICT = record(sure="f8", possible="f8", sure_harm="f8", possible_harm="f8", r
 Flight = tuple[Box, float, float, float]
 """A bullet's box, its way in a tick, and when it ends unless it meets a unit."""
 
+_WEAR = 0.2
+"""A wound of our own also costs this much of a death, times the share of life that it takes."""
 _REACTION = 0.8
 """Ticks that a bullet has flown when the enemy first sees it and moves."""
 
@@ -82,6 +84,8 @@ def _outcome(
         if not ours:
             gain += loss
             continue
+        if loss < unit["health"]:
+            loss += _WEAR * arena["kill_score"] * loss / unit["health"]
         trapped = caught
         for escape in range(MOVES):
             trapped = trapped and _is_in(outlook, arena, blast, index, escape, end)

@@ -54,7 +54,7 @@ class Navigator:
         self.goals: dict[int, Goal] = {}
 
     def update(self, seen: Observation) -> None:
-        """Choose the goals. No two units go for the same box: the one that is nearer chooses first."""
+        """Choose the goals. No two units go for the same box: the nearer one chooses first."""
         if seen.lead != self._lead:
             self._lead, self._hunting = seen.lead, Counter()
         nodes = self._atlas.locate(self._model.world)
@@ -78,7 +78,7 @@ class Navigator:
         return mines_to_kill(unit, seen.properties.unit_max_health, seen.properties)
 
     def is_at_goal(self, unit: Unit) -> bool:
-        """Whether the box that a unit is after is the nearest weapon, so a swap can take no other."""
+        """Whether a unit's goal is the nearest weapon, so that a swap can take no other."""
         places = self._model.loot_places
         weapons = [box for box, item in enumerate(self._items) if 0 <= item < len(self._handicap)]
         nearest = min(
@@ -147,17 +147,30 @@ class Navigator:
         return cost
 
     def _is_stalled(self, unit: Unit, seen: Observation) -> bool:
-        """Two mine carriers can face each other for ever. Then rest on a lead, or shoot by turns."""
+        """Mine carriers can face each other for ever. Then rest on a lead, or shoot by turns."""
         self._hunting[unit.id] += 1
         spells = self._hunting[unit.id] // self._params.patience
         return self._params.play_the_clock and (spells > 0 if seen.lead > 0 else spells % 2 == 1)
+
+    def _mate_is_pressed(self, unit: Unit, seen: Observation) -> bool:
+        """Whether a weaker team-mate is within an enemy's range, and so needs help."""
+        return any(
+            math.dist((mate.x, mate.y), (enemy.x, enemy.y)) < self._params.fighting_range
+            for mate in seen.my_units
+            for enemy in seen.enemies
+            if mate.health < unit.health
+        )
 
     def _fight(self, unit: Unit, seen: Observation) -> Goal:
         """To where a blast would reach an enemy; without mines, to where a shot would."""
         kind, spots = "blast", np.zeros(len(self._x), bool)
         prey = [e for e in seen.enemies if self._params.mine_blast and kit(unit, e, seen).worth > 0]
         if not prey or self._is_stalled(unit, seen):
-            if self._params.play_the_clock and seen.lead > 0:
+            if (
+                self._params.play_the_clock
+                and seen.lead > 0
+                and not self._mate_is_pressed(unit, seen)
+            ):
                 return self._rest
             kind, prey = "siege" if prey else "gunfight", []
         for enemy in prey or seen.enemies:

@@ -1,5 +1,6 @@
 """Whether to fire, and at what angle."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,7 +22,10 @@ _CHOICES = _FAN[20:-20]
 _HIDDEN = 3.0
 """An enemy out of sight counts as this many times further off."""
 _SAFE_TO_RELOAD = 14.0
-_SIEGE_PRICE = 0.02
+_THWARTED_TICKS = 40
+_CLOSING = 1.5
+"""How fast two units may close in on each other, in running speeds."""
+_SIEGE_PRICE = 0.1
 _HARM = 1.5
 """What our own loss weighs against the enemy's, as the enemy's is less certain."""
 
@@ -49,6 +53,8 @@ class Gunner:
     def __init__(self, outlook: Record, model: Model, params: ChampionParams) -> None:
         self._outlook, self._model, self._params = outlook, model, params
         self._verdicts = np.zeros(len(_FAN), VERDICT)
+        self._thwarted: Counter[int] = Counter()
+        """By unit, for how long it has been loaded and within reach, yet unable to strike."""
 
     def choose(
         self, unit: Unit, weapon: Weapon, visible: list[Unit], seen: Observation, intent: Intent
@@ -119,14 +125,19 @@ class Gunner:
         closing = (
             firepower(unit, rules).pause * rules.unit_max_horizontal_speed / rules.ticks_per_second
         )
+        hope = max(1 - self._thwarted[unit.id] / _THWARTED_TICKS, 0)
+        within_reach = False
         for enemy in seen.enemies if params.mine_blast else ():
             attack = kit(unit, enemy, seen)
             if attack.worth > 0 and params.pacifist:
                 return np.inf
             if attack.worth > 0:
-                nearness = min(max(1 - shortfall(attack, unit, enemy) / (1.5 * closing), 0), 1)
-                stake = attack.worth + kit(enemy, unit, seen).worth
+                short = shortfall(attack, unit, enemy)
+                within_reach |= short < 0
+                nearness = min(max(1 - short / (_CLOSING * closing), 0), 1)
+                stake = hope * attack.worth + kit(enemy, unit, seen).worth
                 price = max(price, params.hold_fire * nearness * stake)
+        self._thwarted[unit.id] = self._thwarted[unit.id] + 1 if within_reach else 0
         return price
 
 

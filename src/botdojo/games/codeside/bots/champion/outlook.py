@@ -59,6 +59,7 @@ FOE = record(
     index="i8",
     ready="f8",  # when its gun is
     gun=FIREPOWER,
+    menace="f8",  # what its damage weighs, given our health
     attack=KIT,  # ours on it
     threat=KIT,  # its on us
     nearest="f8",  # the distances between which we want to be

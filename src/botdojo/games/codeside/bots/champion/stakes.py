@@ -13,6 +13,8 @@ from botdojo.games.codeside.protocol import Item, Observation, Unit
 from botdojo.games.codeside.settings import Properties
 
 _AT_HAND = 2.0
+_SETTLE_AFTER = 0.7
+"""The part of the game after which we would rather draw than stay behind."""
 _VICTORY = 200.0
 """What ending the game with a win is worth beyond its points."""
 
@@ -32,13 +34,15 @@ class Kit(NamedTuple):
     below: float = 0.0
 
 
-def trade_worth(lead: int, gain: int, *, ends: bool) -> float:
-    """The worth of gaining points, to a side that leads by `lead`, if the game `ends` with that."""
+def trade_worth(seen: Observation, player: int, gain: int, *, ends: bool) -> float:
+    """What gaining points is worth to a player, if the game `ends` with that or goes on."""
     if not ends:
         return gain
-    if lead + gain > 0:
+    margin = gain + (seen.lead if player == seen.me else -seen.lead)
+    if margin > 0:
         return max(gain, 0) + _VICTORY
-    return gain if lead + gain == 0 else -math.inf
+    settles = player != seen.me or seen.tick > _SETTLE_AFTER * seen.properties.max_tick_count
+    return gain if margin == 0 and settles else -math.inf
 
 
 def mines_to_kill(bomber: Unit, health: int, properties: Properties) -> int:
@@ -55,7 +59,8 @@ def kit(bomber: Unit, victim: Unit, seen: Observation) -> Kit:
     dies = bomber.health <= mines * rules.mine_explosion_damage + _own_blast(bomber, rules)
     team = sum(unit.player == bomber.player for unit in seen.units)
     worth = trade_worth(
-        seen.lead if bomber.player == seen.me else -seen.lead,
+        seen,
+        bomber.player,
         victim.health + (0 if dies else rules.kill_score),
         ends=len(seen.units) - team == 1 or (dies and team == 1),
     )
