@@ -124,5 +124,7 @@ def fill_store(folder):
         add_run(store, "league", ["v1", "v2", HOSTILE, "v4"], Findings(headline="v1 leads."))
         switches = {"traps": True, HOSTILE: True}
         add_run(store, "ablate", ["all", "no traps", "no other"], Findings(), switches=switches)
-        tuned = Findings(verdict="better", steps=steps, effects=effects, confirmation=1)
+        tuned = Findings(
+            verdict="better", steps=steps, effects=effects, confirmation=1, tuned="new:depth=8"
+        )
         add_run(store, "tune", ["candidate", "start"], tuned)

@@ -36,7 +36,7 @@ def test_a_number_leads_to_its_games_and_a_game_to_its_replay(page, address):
 @pytest.mark.parametrize(("run", "chart"), [(2, "outcomes"), (3, "ratings"), (4, "techniques")])
 def test_names_stay_text_in_charts_and_a_point_leads_to_its_games(page, address, run, chart):
     page.goto(f"{address}/runs/{run}")
-    expect(page.locator(f"#{chart} .ytick").filter(has_text=HOSTILE[:30])).to_have_count(1)
+    expect(page.locator(f"#{chart} .ytick").filter(has_text=HOSTILE[-20:])).to_have_count(1)
     point = page.locator(f"#{chart} .point").first
     point.hover(force=True)
     expect(page.locator(".hovertext")).to_be_visible()
@@ -65,7 +65,7 @@ def test_a_saved_tuning_page_draws_its_charts_with_no_server(page, store_folder,
     with Store(store_folder) as store:
         (tmp_path / "run.html").write_text(saved_results(store, store.run(5)))
     page.goto((tmp_path / "run.html").as_uri())
-    expect(page.locator("pre").first).to_have_text("depth=8,traps=on")
+    expect(page.locator("pre").first).to_have_text("new:depth=8")
     expect(page.locator("#effect-1 .js-fill")).to_have_count(1)
     expect(page.locator("#path-1 .js-line")).to_have_count(1)
     expect(page.get_by_role("link")).to_have_count(0)

@@ -210,4 +210,4 @@ def _plotted(value: Value) -> object:
 
 def _text(words: str) -> str:
     """Plotly reads a little HTML in its labels, links included."""
-    return html.escape(words if len(words) <= 40 else f"{words[:39]}…", quote=False)
+    return html.escape(words if len(words) <= 40 else f"{words[:15]}…{words[-24:]}", quote=False)
