@@ -61,8 +61,13 @@ class CtfClient(Client):
         if (len(seen.bots), len(seen.enemies)) != (seen.side.bots, seen.enemy_side.bots):
             raise ProtocolError("the teams have changed size")
         width, height = level.width, level.height
-        for thing in (*seen.bots, *seen.enemies, seen.flag, seen.enemy_flag):
-            x, y = thing.position
+        for bot in seen.bots + seen.enemies:
+            (x, y), (dx, dy) = bot.position, bot.facing
+            if not (0 <= x < width and 0 <= y < height and 0.99 < dx * dx + dy * dy < 1.01):
+                raise ProtocolError(f"{bot.name[:40]!r} is outside the level, or faces nowhere")
+        for x, y in seen.flag.position, seen.enemy_flag.position:
             if not (0 <= x <= width and 0 <= y <= height):
-                raise ProtocolError(f"{thing.name[:40]!r} is outside the level")
+                raise ProtocolError("a flag is outside the level")
+        if not 0 <= seen.time <= level.duration + 1:
+            raise ProtocolError(f"the time is {seen.time} s")
         return seen

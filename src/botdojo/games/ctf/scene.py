@@ -1,7 +1,9 @@
 """A snapshot as shapes: the whole truth, or what one commander knew."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -24,12 +26,13 @@ from botdojo.games.ctf.snapshot import UNIT, BotRow, Snapshot, seconds, team_of
 from botdojo.games.ctf.state import NOBODY
 from botdojo.games.ctf.wire import bot_names
 
-_BODY = 0.6
+_SHADOW = 0.3
+_BODY = 0.65
 """Bots are drawn larger than they are."""
 _GHOST_SECONDS = 10.0
 _CONE_RAYS = 15
-_FOG_RAYS = 61
-_STEP = 0.25
+_CONE_STEPS = np.linspace(0, FIRING_RANGE, 61)
+_FOG_RAYS = 45
 
 
 class Painter:
@@ -40,12 +43,20 @@ class Painter:
 
     def stage(self) -> Stage:
         level = self.level
-        shapes: list[Shape] = [Tiles(level.rows, {"1": "wood/dark", "2": "block", "4": "wall"})]
+        shapes: list[Shape] = [
+            *self._shadows(),
+            Tiles(level.rows, {"1": "block/dark", "2": "block", "4": "wall"}),
+            *(
+                Box(x + 0.1, y + 0.1, 0.8, 0.8, 0.08, color="wall", tip="Low: stops feet, not fire")
+                for y, x in np.argwhere(level.heights == LOW).tolist()
+            ),
+        ]
         for team, (name, side) in enumerate(zip(TEAMS, level.sides, strict=True)):
             (left, top), (right, bottom) = side.base
             area, color = (left, top, right - left, bottom - top), _color(team)
             shapes += [
                 Box(*area, corner=0.5, color=color, alpha=0.13, tip=f"{name}'s base"),
+                Box(*area, 0.1, 0.5, color=color, alpha=0.5),
                 Circle(*side.flag, FLAG_REACH, 0.12, color=color, alpha=0.6),
                 Circle(*side.score, RAISED_FLAG_REACH, color=color, alpha=0.25),
                 Text(*side.score, "+1", 1.5, color=color, tip=f"{name} scores here"),
@@ -72,6 +83,13 @@ class Painter:
         shapes += (self._label(now, index) for index in friends if now.labels[index])
         return shapes
 
+    def _shadows(self) -> Iterator[Shape]:
+        for y, row in enumerate(self.level.rows):
+            for wall in re.finditer("[24]+", row):
+                width = min(len(wall[0]), self.level.width - wall.start() - _SHADOW)
+                depth = min(1, self.level.height - y - _SHADOW)
+                yield Box(wall.start() + _SHADOW, y + _SHADOW, width, depth, color="floor/dark")
+
     def _team(self, index: int) -> int:
         return int(index >= self.level.sides[0].bots)
 
@@ -83,40 +101,38 @@ class Painter:
         heading = math.atan2(bot.known_face_y, bot.known_face_x)
         return _at(bot.known_x, bot.known_y), heading, bot.known_state
 
-    def _fan(self, at: Point, heading: float, narrow: bool, rays: int, reach: float) -> np.ndarray:
-        """Points `[ray, step]` across a cone, each ray stopping at its first tall block.
+    def _march(self, at: Point, heading: float, narrow: bool, rays: int, steps: Any) -> Any:
+        """Complex points `[ray, step]` across a cone, and whether each lies short of every wall.
 
         Marching is close enough for a picture, and spares the viewer from loading the compiler.
         """
         half = (NARROW_CONE if narrow else WIDE_CONE) / 2
-        angles = heading + np.linspace(-half, half, rays)
-        steps = np.arange(0, reach + _STEP, _STEP)
-        directions = np.exp(1j * angles)[:, None]
-        points = complex(*at) + directions * steps
+        directions = np.exp(1j * (heading + np.linspace(-half, half, rays)))
+        points = complex(*at) + directions[:, None] * steps
         rows = (points.imag + 1).astype(int).clip(0, self.level.height + 1)
         columns = (points.real + 1).astype(int).clip(0, self.level.width + 1)
-        hit = self._walls[rows, columns]
-        hit[:, -1] = True
-        ends = steps[hit.argmax(axis=1), None]
-        return np.asarray(complex(*at) + directions * np.minimum(steps, ends))
+        return points, ~np.logical_or.accumulate(self._walls[rows, columns], axis=1)
 
     def _cone(self, now: Snapshot, index: int, viewer: int | None) -> Shape:
         at, heading, state = self._pose(now, index, viewer)
         friend = viewer in (None, self._team(index))
         narrow = bool(now.bots[index].narrow) if friend else state == State.DEFENDING
-        rim = self._fan(at, heading, narrow, _CONE_RAYS, FIRING_RANGE)[:, -1].round(2)
+        marched, clear = self._march(at, heading, narrow, _CONE_RAYS, _CONE_STEPS)
+        rim = marched[range(_CONE_RAYS), (clear.sum(axis=1) - 1).clip(0)].round(2)
         points = [at, *zip(rim.real.tolist(), rim.imag.tolist(), strict=True)]
-        color, alpha = _color(self._team(index)), 0.2 if narrow else 0.1
+        color, alpha = _color(self._team(index)), 0.14 if narrow else 0.07
         return Polygon(points, color=color, alpha=alpha, layer="view cones", id=f"cone{index}")
 
     def _fog(self, friends: Sequence[BotRow]) -> Shape:
         width, height = self.level.width, self.level.height
         cells = np.full((height, width), ord("#"), np.uint8)
         for bot in friends:
-            heading, far = math.atan2(bot.face_y, bot.face_x), math.hypot(width, height)
-            seen = self._fan(bot.position, heading, bool(bot.narrow), _FOG_RAYS, far)
-            rows, columns = seen.imag.astype(int), seen.real.astype(int)
-            cells[rows.clip(0, height - 1), columns.clip(0, width - 1)] = ord(".")
+            heading, steps = (
+                math.atan2(bot.face_y, bot.face_x),
+                np.arange(0, max(width, height), 0.8),
+            )
+            marched, clear = self._march(bot.position, heading, bool(bot.narrow), _FOG_RAYS, steps)
+            cells[marched.imag[clear].astype(int), marched.real[clear].astype(int)] = ord(".")
         return Tiles([row.tobytes().decode() for row in cells], {"#": "fog"}, layer="fog")
 
     def _ghost(self, now: Snapshot, index: int) -> Shape:
@@ -151,6 +167,9 @@ class Painter:
         yield Line([(x, y), muzzle], 0.28, color=f"{color}/light", id=f"gun{index}")
         tip = f"{self.names[index]}: {state.name.lower().replace('_', ' ')}"
         frozen = state in (State.TAKING_ORDERS, State.HOLDING)
+        if viewer in (None, self._team(index)) and now.labels[index]:
+            tip += f"\norder: {now.labels[index]}"
+        yield Circle(x, y, _BODY + 0.15, color=f"{color}/dark", id=f"rim{index}")
         yield Circle(x, y, _BODY, color=color, id=f"bot{index}", tip=tip)
         if frozen:
             yield Circle(x, y, _BODY / 2, color="floor", id=f"frozen{index}", tip=tip)
@@ -159,7 +178,7 @@ class Painter:
         x, y = _at(now.bots[index].x, now.bots[index].y)
         color = f"{_color(self._team(index))}/light"
         y = round(y + 1.4, 2)
-        return Text(x, y, now.labels[index], 0.8, color=color, layer="orders", id=f"label{index}")
+        return Text(x, y, now.labels[index], 0.8, color=color, layer="(orders)", id=f"label{index}")
 
 
 def _flag(now: Snapshot, team: int) -> list[Shape]:

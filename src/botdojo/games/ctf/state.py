@@ -3,9 +3,15 @@
 Bots are numbered from 0, Red's first. A set of bots is a bit mask of those numbers.
 """
 
+from collections.abc import Callable
+from typing import Any, cast
+
 import numpy as np
 
 from botdojo.games.ctf.constants import MAX_TEAM, MAX_WAYPOINTS
+
+int64 = cast(Callable[[Any], int], np.int64)
+"""Widens an argument, so that Numba does not compile a kernel again for each literal or width."""
 
 NOBODY = -1
 NO_ORDER = -1

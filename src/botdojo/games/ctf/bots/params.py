@@ -8,13 +8,15 @@ class ChampionParams(BotParams):
     """Risks are in metres of detour for each metre exposed. A node is one rollout."""
 
     # Roles
-    guard_share: float = param(0.35, 0, 0.8, "share of the living that guards, at a level score")
+    guard_share: float = param(0.38, 0, 0.8, "share of the living that guards, at a level score")
     play_the_score: bool = param(True, doc="guard more when ahead, and less when behind")
     lead_shift: float = param(0.1, 0, 0.4, "change in that share for each point of lead")
     goal_margin: float = param(
-        15.0, -40, 120, "guard where the enemy scores if it suits us by this many metres more"
+        25.0, -40, 120, "guard where the enemy scores if it suits us by this many metres more"
     )
+    lane_share: float = param(0.2, 0, 0.5, "share that ambushes the enemy's busiest lane")
     second_runner: bool = param(True, doc="wait where the flag will come back")
+    escorts: int = param(2, 0, 5, "bots that run with our carrier")
     hunters: bool = param(True, doc="go round the cones of enemies that camp on an objective")
     break_holds: bool = param(True, doc="hunt an enemy that holds one of ours from out of range")
     interception: bool = param(True, doc="cut off the enemy who has our flag")
@@ -27,7 +29,7 @@ class ChampionParams(BotParams):
     # Ambush spots
     face_approach: bool = param(True, doc="choose and turn spots by the enemy's lanes")
     learn_lanes: bool = param(True, doc="add the lanes that the enemy has used in this match")
-    spot_view: float = param(0.3, 0, 2, "worth of watching a lane, against that of being hidden")
+    spot_view: float = param(0.15, 0, 2, "worth of watching a lane, against that of being hidden")
     review_spots: bool = param(True, doc="give up a spot after two deaths without a kill")
     guess_camps: bool = param(True, doc="expect the enemy at the spots that we would choose")
 
@@ -36,7 +38,7 @@ class ChampionParams(BotParams):
     track_unseen: bool = param(True, doc="avoid the places where hidden enemies are likely to be")
     carrier_caution: float = param(2.0, 0.5, 6, "how much more risk counts with the flag", log=True)
     exposure_risk: float = param(0.6, 0, 4, "risk of wholly open ground")
-    lane_risk: float = param(0.3, 0, 3, "risk of the enemy's busiest lane")
+    lane_risk: float = param(0.5, 0, 3, "risk of the enemy's busiest lane")
     grave_risk: float = param(0.6, 0, 4, "risk where one of ours has just died")
     spawn_risk: float = param(4.0, 0, 20, "risk by the enemy's base as ten bots respawn")
     post_risk: float = param(25.0, 2, 100, "risk in the cone of a standing enemy", log=True)
@@ -46,8 +48,9 @@ class ChampionParams(BotParams):
     # Fights
     duels: bool = param(True, doc="try each bot's options in rollouts when an enemy is near")
     rollouts: int = param(60, 2, 2000, "the most in a tick", tune=False)
-    horizon: float = param(2.6, 1, 5, "seconds that a rollout lasts")
-    kill_worth: float = param(1.0, 0.3, 2, "worth of a kill; a death costs 1")
+    horizon: float = param(3.0, 1, 5, "seconds that a rollout lasts")
+    kill_worth: float = param(1.1, 0.3, 2, "worth of a kill; a death costs 1")
     flag_worth: float = param(1.5, 0, 5, "further worth of a carrier's life")
-    inertia: float = param(0.25, 0, 1, "what a rollout must gain to change a bot's order")
+    inertia: float = param(0.15, 0, 1, "what a rollout must gain to change a bot's order")
     urge: float = param(0.15, 0, 1, "what a role's order may lose and still be given")
+    dithering: float = param(0.3, 0, 1, "cost of replacing an order that has not begun")

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from botdojo.core.jit import Record, inlined, kernel
 from botdojo.games.ctf.constants import FRAME, EventType
 from botdojo.games.ctf.state import MAX_EVENTS, NOBODY
@@ -18,6 +20,12 @@ def count_down(timer: float) -> float:
 def squared_distance(bot: Record, x: float, y: float) -> float:
     dx, dy = x - bot["x"], y - bot["y"]
     return float(dx * dx + dy * dy)
+
+
+@inlined
+def point_ahead(order: Record) -> tuple[float, float]:
+    """An order's next waypoint or direction, which is stored in single precision."""
+    return np.float64(order["x"][order["next"]]), np.float64(order["y"][order["next"]])
 
 
 @kernel

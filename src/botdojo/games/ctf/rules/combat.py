@@ -21,6 +21,7 @@ from botdojo.games.ctf.rules.basics import (
     angle_to,
     announce,
     count_down,
+    point_ahead,
     squared_distance,
 )
 from botdojo.games.ctf.rules.flags import drop_flag
@@ -116,7 +117,7 @@ def act(s: Record, bot: Record) -> None:
 
 @kernel
 def _must_hold(s: Record, bot: Record) -> bool:
-    order = bot["orders"][bot["current"]]
-    dx, dy = order["x"][order["next"]] - bot["x"], order["y"][order["next"]] - bot["y"]
+    x, y = point_ahead(bot["orders"][bot["current"]])
+    dx, dy = x - bot["x"], y - bot["y"]
     scale = HOLDING_LOOKAHEAD / max(math.hypot(dx, dy), EPSILON)
     return is_covered(s, bot, bot["x"] + dx * scale, bot["y"] + dy * scale)

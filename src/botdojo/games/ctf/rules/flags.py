@@ -1,7 +1,5 @@
 """Picking a flag up, dropping it, scoring with it, and its return."""
 
-import numpy as np
-
 from botdojo.core.jit import Record, kernel
 from botdojo.games.ctf.constants import (
     FLAG_REACH,
@@ -11,7 +9,7 @@ from botdojo.games.ctf.constants import (
     State,
 )
 from botdojo.games.ctf.rules.basics import announce, count_down, squared_distance
-from botdojo.games.ctf.state import NOBODY
+from botdojo.games.ctf.state import NOBODY, int64
 
 
 @kernel
@@ -28,7 +26,7 @@ def update_flag(s: Record, owner: int) -> None:
     if team["flag_timer"] > 0:
         team["flag_timer"] = count_down(team["flag_timer"])
         if team["flag_timer"] == 0:
-            announce(s, EventType.RESTORED, owner, np.int64(NOBODY))
+            announce(s, EventType.RESTORED, owner, int64(NOBODY))
             _send_home(team)
     reach = FLAG_REACH if team["flag_home"] else RAISED_FLAG_REACH
     for index in range(thieves["first"], thieves["end"]):

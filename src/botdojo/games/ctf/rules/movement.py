@@ -12,7 +12,7 @@ from botdojo.games.ctf.constants import (
     WALK_SPEED,
     State,
 )
-from botdojo.games.ctf.rules.basics import angle_to, face, squared_distance
+from botdojo.games.ctf.rules.basics import angle_to, face, point_ahead, squared_distance
 from botdojo.games.ctf.rules.ground import Ground, find_way
 from botdojo.games.ctf.rules.orders import finish
 from botdojo.games.ctf.state import NOBODY
@@ -25,8 +25,8 @@ def move_bots(s: Record, ground: Ground) -> None:
         if State.MOVING <= bot["state"] <= State.CHARGING:
             order = bot["orders"][bot["current"]]
             if bot["corner"] == bot["corners"]:
-                at = order["next"]
-                find_way(ground, bot, float(order["x"][at]), float(order["y"][at]))
+                x, y = point_ahead(order)
+                find_way(ground, bot, x, y)
             _stride(bot, order)
             _pass_waypoints(bot, order)
         elif bot["state"] == State.SHOOTING and bot["target"] != NOBODY:
@@ -57,8 +57,8 @@ def _stride(bot: Record, order: Record) -> None:
 @kernel
 def _pass_waypoints(bot: Record, order: Record) -> None:
     while order["next"] < order["count"]:
-        at = order["next"]
-        if squared_distance(bot, float(order["x"][at]), float(order["y"][at])) > ARRIVAL_RADIUS**2:
+        x, y = point_ahead(order)
+        if squared_distance(bot, x, y) > ARRIVAL_RADIUS**2:
             return
         order["next"] += 1
         bot["corner"] = bot["corners"] = 0

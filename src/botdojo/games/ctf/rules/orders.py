@@ -19,7 +19,7 @@ from botdojo.games.ctf.constants import (
     TURN_TOLERANCE,
     State,
 )
-from botdojo.games.ctf.rules.basics import angle_to, face
+from botdojo.games.ctf.rules.basics import angle_to, face, point_ahead
 from botdojo.games.ctf.rules.ground import nearest_free
 from botdojo.games.ctf.state import NO_ORDER
 
@@ -116,7 +116,7 @@ def watch(bot: Record, order: Record) -> None:
     if order["count"] == 0:
         return
     at = order["next"]
-    dx, dy = float(order["x"][at]), float(order["y"][at])
+    dx, dy = point_ahead(order)
     turn = abs(angle_to(bot, dx, dy))
     if turn > TURN_TOLERANCE:
         bot["fire_delay"] = TURN_FIRE_DELAY + (turn - TURN_TOLERANCE) / TURN_SPEED

@@ -3,9 +3,12 @@
 import math
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from botdojo.games.ctf.bots.champion.interception import intercept
 from botdojo.games.ctf.bots.champion.roles import (
     Carrier,
+    Escort,
     Hunter,
     Interceptor,
     Role,
@@ -26,8 +29,13 @@ _INTERCEPTION_PERIOD = 1.5
 _CANDIDATES = 5
 _AREA_HELD = 12.0
 """With a bot this near the enemy's flag, the rest need not run for it."""
-_FETCHERS = 2
+_ESCORT_RANGE = 8.0
 _SAFE_LEAD = 2
+_LAST_PUSH = 0.6
+"""The share of the match after which a team that does not lead sends its ambushers forward."""
+_LANE_PERIOD = 40.0
+_LANE_NEAREST, _LANE_FARTHEST = 22.0, 45.0
+"""How far from the enemy's base a lane is ambushed."""
 
 
 class Allocator:
@@ -35,7 +43,8 @@ class Allocator:
         self._staff, self._soldiers = staff, soldiers
         self._intel, self._atlas, self._params = staff.intel, staff.atlas, staff.intel.params
         self._free: list[Soldier] = []
-        self._intercepted_at = -math.inf
+        self._intercepted_at = self._lane_chosen_at = -math.inf
+        self._lane = staff.atlas.theirs.flag
 
     def allocate(self) -> None:
         self._free = []
@@ -48,9 +57,10 @@ class Allocator:
                 self._free.append(soldier)
         alive = len(self._free)
         self._stop_thief()
-        self._guard(self._guard_quota(alive))
+        self._man(self._ward(), self._guard_quota(alive), "guard")
+        self._ambush_lane(alive)
         self._raid()
-        self._lie_in_ambush()
+        self._hold_enemy_flag()
         self._staff.assault.update([s.bot for s in self._soldiers if isinstance(s.role, Runner)])
 
     def _stop_thief(self) -> None:
@@ -82,8 +92,22 @@ class Allocator:
             share += p.lead_shift * lead * (0.5 + seen.time / seen.level.duration)
         return round(alive * min(max(share, 0.0), 1.0))
 
-    def _guard(self, quota: int) -> None:
-        ward, seen = self._ward(), self._intel.seen
+    def _ambush_lane(self, alive: int) -> None:
+        """Put sentries where most enemies pass, unless every bot is needed for a late goal."""
+        seen, atlas, p = self._intel.seen, self._atlas, self._params
+        late = seen.time > _LAST_PUSH * seen.level.duration
+        if p.play_the_score and late and seen.score <= seen.enemy_score:
+            return
+        if seen.time - self._lane_chosen_at > _LANE_PERIOD:
+            from_base = atlas.distances(atlas.cell(atlas.theirs.base_centre))
+            on_the_way = (from_base > _LANE_NEAREST) & (from_base < _LANE_FARTHEST)
+            busiest = int(np.argmax(self._intel.lanes * on_the_way + atlas.walkable))
+            self._lane, self._lane_chosen_at = atlas.centre(busiest), seen.time
+        self._man(self._lane, int(alive * p.lane_share), "ambush")
+
+    def _man(self, ward: Point, quota: int, label: str) -> None:
+        """Post the nearest bots, but none that the next wave would beat to the place."""
+        seen = self._intel.seen
         reinforcements = math.inf
         if not all(bot.alive for bot in seen.bots):
             run = self._atlas.distance(seen.side.base_centre, ward)
@@ -93,7 +117,7 @@ class Allocator:
                 _is_at(soldier.role, ward)
                 or self._atlas.distance(soldier.bot.position, ward) <= reinforcements
             ):
-                self._post(soldier, "guard", ward)
+                self._post(soldier, label, ward)
 
     def _ward(self) -> Point:
         """The enemy must pass our flag and its own score location: hold the one that suits us."""
@@ -118,6 +142,7 @@ class Allocator:
     def _raid(self) -> None:
         flag, home = self._intel.seen.enemy_flag, self._atlas.theirs.flag
         if flag.carrier:
+            self._escort(flag.position)
             self._hunt(self._atlas.ours.score)
             if self._params.second_runner:
                 for soldier in self._nearest(home, lambda role: isinstance(role, SecondRunner))[:1]:
@@ -127,30 +152,37 @@ class Allocator:
         self._hunt(flag.position)
         runners = self._nearest(flag.position, lambda role: isinstance(role, Runner))
         if runners and self._atlas.distance(runners[0].bot.position, flag.position) < _AREA_HELD:
-            del runners[_FETCHERS:]
+            del runners[1 + self._params.escorts :]
         for soldier in runners:
             self._assign(soldier, Runner())
 
-    def _hunt(self, place: Point) -> None:
-        """Send bots after the enemies who are camping on a place, and those who hold one of ours."""
-        if not self._params.hunters:
-            return
-        enemies = self._intel.seen.enemies
-        for index in self._intel.posted_enemies():
-            enemy, hunter = enemies[index], Hunter(index)
-            holds = any(
-                s.bot.state == State.HOLDING and enemy.name in s.bot.seen_by for s in self._free
-            )
-            if math.dist(enemy.position, place) < FIRING_RANGE or (
-                holds and self._params.break_holds
-            ):
-                hunting = sum(s.role == hunter and s not in self._free for s in self._soldiers)
-                for soldier in self._nearest(enemy.position, hunter.__eq__)[
-                    : _HUNTERS_AN_ENEMY - hunting
-                ]:
-                    self._assign(soldier, hunter)
+    def _escort(self, carrier: Point) -> None:
+        def gap(soldier: Soldier) -> float:
+            loyalty = _LOYALTY * isinstance(soldier.role, Escort)
+            return math.dist(soldier.bot.position, carrier) - loyalty
 
-    def _lie_in_ambush(self) -> None:
+        for soldier in sorted(self._free, key=gap)[: self._params.escorts]:
+            if gap(soldier) < _ESCORT_RANGE:
+                self._assign(soldier, Escort())
+
+    def _hunt(self, place: Point) -> None:
+        """Send bots after the enemies who camp on a place, and those who hold one of ours."""
+        seen, p = self._intel.seen, self._params
+        holders = {
+            name for s in self._free if s.bot.state == State.HOLDING for name in s.bot.seen_by
+        }
+        for index in self._intel.posted_enemies():
+            enemy = seen.enemies[index]
+            camps = p.hunters and math.dist(enemy.position, place) < FIRING_RANGE
+            if camps or (p.break_holds and enemy.name in holders):
+                self._send_hunters(Hunter(index), enemy.position)
+
+    def _send_hunters(self, hunter: Hunter, prey: Point) -> None:
+        sent = sum(s.role == hunter and s not in self._free for s in self._soldiers)
+        for soldier in self._nearest(prey, lambda role: role == hunter)[: _HUNTERS_AN_ENEMY - sent]:
+            self._assign(soldier, hunter)
+
+    def _hold_enemy_flag(self) -> None:
         ward = self._atlas.theirs.flag
         for soldier in self._nearest(ward, lambda role: _is_at(role, ward)):
             self._post(soldier, "ambush", ward)
@@ -162,10 +194,7 @@ class Allocator:
             return
         soldier.role, spots = None, self._staff.spots
         spot = spots.choose(ward, self._taken(), spots.travel_cost(soldier.bot.position, ward))
-        self._assign(
-            soldier,
-            Sentry(label, spot or Spot(self._atlas.centre(self._atlas.cell(ward)), 0, ward)),
-        )
+        self._assign(soldier, Sentry(label, spot or spots.on_top_of(ward)))
 
     def _taken(self) -> list[Spot]:
         return [soldier.role.spot for soldier in self._soldiers if isinstance(soldier.role, Sentry)]
@@ -179,7 +208,7 @@ class Allocator:
         cell, distances = self._atlas.cell, self._atlas.distances(self._atlas.cell(place))
         return sorted(
             self._free,
-            key=lambda s: distances[cell(s.bot.position)] - _LOYALTY * (has_job(s.role) is True),
+            key=lambda s: distances[cell(s.bot.position)] - _LOYALTY * has_job(s.role),
         )
 
 

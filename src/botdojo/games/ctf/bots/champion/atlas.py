@@ -96,7 +96,7 @@ class Atlas:
             tolls = self.ground.tolls
             if index % _VARIANTS:
                 noise = self.blur(rng.standard_normal(tolls.size), _WANDER_SCALE)
-                wander = np.exp(_WANDER * noise / (noise.std() or 1))
+                wander = np.exp(_WANDER * (noise - noise.mean()) / (noise.std() or 1))
                 tolls = (1 + _SHYNESS * rng.random() * self.exposure) * wander
             dijkstra(self.ground.graph, tolls, self.routes, np.array([goal]), FAR)
             flows[index] = np.where(self.routes.cost < FAR, self.routes.parent, -1)

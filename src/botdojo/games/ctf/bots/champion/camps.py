@@ -1,4 +1,4 @@
-"""Places where the enemy lies in wait: those it has used, and those that we would use in its stead."""
+"""Where the enemy lies in wait: places that it has used, and those that we would use."""
 
 import numpy as np
 

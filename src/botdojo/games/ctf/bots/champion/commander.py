@@ -2,13 +2,12 @@
 
 import math
 
-from botdojo.core.budget import Budget
+from botdojo.core.budget import Budget, Meter
 from botdojo.games.ctf.bots.champion import overlays
 from botdojo.games.ctf.bots.champion.allocator import Allocator
-from botdojo.games.ctf.bots.champion.duels import Option
 from botdojo.games.ctf.bots.champion.intel import Intel
 from botdojo.games.ctf.bots.champion.plans import Step
-from botdojo.games.ctf.bots.champion.roles import Sentry, Soldier, Staff
+from botdojo.games.ctf.bots.champion.roles import Role, Sentry, Soldier, Staff
 from botdojo.games.ctf.bots.champion.tactics import Tactics
 from botdojo.games.ctf.bots.params import ChampionParams
 from botdojo.games.ctf.protocol import Action, Commander, EventType, Observation, State
@@ -33,11 +32,9 @@ class Champion(Commander):
 
     @classmethod
     def warm_up(cls) -> None:
-        world = sketch("R r r . . . . . . . . . . . . . . . . . . b f B")
-        bot = cls.create()
-        for _ in range(2):
-            bot.act(world.observe(0), Budget(nodes=10))
-        bot.staff.router.costs((0.5, 0.5), bot.staff.atlas.ground.tolls)
+        bot, seen = cls.create(), sketch("R r . . \n . . b B").observe(0)
+        bot.act(seen, Budget(nodes=10))
+        bot.staff.way(seen.bots[0], seen.enemy_flag.position)
 
     def prepare(self, info: Observation, budget: Budget) -> None:
         self.intel = Intel(info, self.params, self.seed)
@@ -60,17 +57,22 @@ class Champion(Commander):
             self.tactics.roams[:] = [bool(s.role and s.role.roams) for s in self.soldiers]
         proposals = {
             soldier.index: order
-            for soldier in self.soldiers
+            for soldier in sorted(self.soldiers, key=lambda soldier: not soldier.bot.flag)
             if (order := self._propose(soldier, review=review))
         }
-        meter = budget.meter()
-        meter["limit"] = min(meter["limit"], self.params.rollouts if self.params.duels else 0)
-        decided = self.tactics.decide(proposals, meter)
-        for index, (option, _) in decided.items():
-            self._remember(self.soldiers[index], option)
+        decided = self.tactics.decide(proposals, self._meter(budget))
+        for index in decided:
+            soldier = self.soldiers[index]
+            soldier.heading_for = soldier.role.goal(self.staff) if soldier.role else None
         if self.draw:
             overlays.draw(self.draw, self.staff, self.soldiers, self.tactics.plans)
-        return [order for _, order in decided.values()]
+        return list(decided.values())
+
+    def _meter(self, budget: Budget) -> Meter:
+        """The options run out long before the clock does, so even a timed tick has a cap."""
+        meter, p = budget.meter(), self.params
+        meter["limit"] = min(meter["limit"], (p.nodes or p.rollouts) if p.duels else 0)
+        return meter
 
     def _guess_camps(self) -> None:
         atlas, camps = self.intel.atlas, iter(self.intel.camps)
@@ -101,16 +103,22 @@ class Champion(Commander):
     def _propose(self, soldier: Soldier, *, review: bool) -> Step | None:
         """Order discipline: an order freezes a busy bot, so it gets one only for a new goal."""
         bot, role = soldier.bot, soldier.role
-        if role is None or bot.state == State.SHOOTING or not (review or soldier.just_freed):
+        if role is None or bot.state == State.SHOOTING:
             return None
-        if bot.state not in _FREE and soldier.heading_for is not None:
-            goal = role.goal(self.staff)
-            slack = _SAME_GOAL + _DETOUR * math.dist(bot.position, goal)
-            if math.dist(goal, soldier.heading_for) <= slack * self.params.order_discipline:
-                return None
-        return role.propose(bot, self.staff)
+        if role.is_urgent(bot, self.staff):
+            return role.propose(bot, self.staff)
+        if not (review or soldier.just_freed):
+            return None
+        if bot.state in _FREE or self._has_new_goal(soldier, role):
+            return role.propose(bot, self.staff)
+        return None
 
-    def _remember(self, soldier: Soldier, option: Option) -> None:
-        # A bot that was told to stand is frozen anyway, so its role may try another way at once.
-        stands = option == Option.STAND or soldier.role is None
-        soldier.heading_for = None if stands else soldier.role.goal(self.staff)
+    def _has_new_goal(self, soldier: Soldier, role: Role) -> bool:
+        if soldier.heading_for is None:
+            return True
+        goal, at = role.goal(self.staff), soldier.bot.position
+        if not self.params.order_discipline:
+            return goal != soldier.heading_for
+        nearly_there = math.dist(at, soldier.heading_for) < _SAME_GOAL
+        slack = _SAME_GOAL + _DETOUR * math.dist(at, goal)
+        return not nearly_there and math.dist(goal, soldier.heading_for) > slack

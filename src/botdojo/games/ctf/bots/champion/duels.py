@@ -18,7 +18,8 @@ from botdojo.games.ctf.constants import State
 from botdojo.games.ctf.rules.basics import squared_distance
 from botdojo.games.ctf.rules.ground import Ground
 from botdojo.games.ctf.rules.orders import order_delay
-from botdojo.games.ctf.state import NOBODY
+from botdojo.games.ctf.state import NOBODY, int64
+from botdojo.search.nodes import copy_record
 
 
 class Option(IntEnum):
@@ -89,12 +90,12 @@ def judge_all(arena: Arena, ground: Ground, minds: Array, now: float, meter: Met
 
 @kernel
 def _most_urgent(minds: Array, waiting: int) -> int:
-    chosen, earliest = np.int64(NOBODY), math.inf
+    chosen, earliest = int64(NOBODY), math.inf
     for index in range(len(minds)):
         when = -math.inf if minds[index]["choice"] == Option.PROPOSAL else minds[index]["judged"]
         if waiting >> index & 1 and when < earliest:
             chosen, earliest = index, when
-    return int(chosen)
+    return chosen
 
 
 @kernel
@@ -107,31 +108,33 @@ def _judge(
     friends = find_friends(arena.ours, index, enemy)
     if not spend(meter, SAMPLES):
         return False
-    first, fallen = play_out(arena, ground, friends, foes, np.int64(0))
-    second, fallen_too = play_out(arena, ground, friends, foes, np.int64(1))
+    first, fallen = play_out(arena, ground, friends, foes, int64(0))
+    second, fallen_too = play_out(arena, ground, friends, foes, int64(1))
     doomed = (fallen | fallen_too) >> index & 1 == 1
     if not (fallen or fallen_too or squared_distance(bot, enemy["x"], enemy["y"]) < _PREY_RANGE**2):
         return True
     proposed = mind["choice"] == Option.PROPOSAL
     best = (first + second) / SAMPLES + weights["urge"] * proposed
-    _copy(mind["first"], arena.plans[index])
-    _copy(mind["best"], arena.plans[index])
+    if proposed and bot["state"] == State.TAKING_ORDERS:
+        best -= weights["dithering"]
+    copy_record(mind["first"], arena.plans[index])
+    copy_record(mind["best"], arena.plans[index])
     aim = forecast(arena, ground.tall, threat, _LEAD)
     for option in range(_OPTIONS):
         if not (
             _draft(arena.plans[index], option, bot, mind, aim, doomed) and spend(meter, SAMPLES)
         ):
             continue
-        worth = play_out(arena, ground, friends, foes, np.int64(0))[0]
+        worth = play_out(arena, ground, friends, foes, int64(0))[0]
         if worth <= first and not fallen_too:
             continue
-        worth = (worth + play_out(arena, ground, friends, foes, np.int64(1))[0]) / SAMPLES
+        worth = (worth + play_out(arena, ground, friends, foes, int64(1))[0]) / SAMPLES
         if option != Option.CARRY_ON:
             worth -= weights["inertia"] * (1 if option == Option.STAND or mind["roams"] else 2)
         if worth > best:
             best, mind["choice"] = worth, option
-            _copy(mind["best"], arena.plans[index])
-    _copy(arena.plans[index], mind["best"])
+            copy_record(mind["best"], arena.plans[index])
+    copy_record(arena.plans[index], mind["best"])
     return True
 
 
@@ -141,9 +144,9 @@ def _draft(
 ) -> bool:
     """Write an option into `plan`. False if it makes no sense for this bot now."""
     if option == Option.CARRY_ON or option == Option.PROPOSAL:
-        _copy(plan, mind["kept"])
+        copy_record(plan, mind["kept"])
         return bool(option == Option.CARRY_ON and mind["first"]["fresh"])
-    _copy(plan, mind["first"])
+    copy_record(plan, mind["first"])
     plan["fresh"], plan["kind"] = True, State.ATTACKING.value
     plan["look_x"], plan["look_y"] = aim
     under_way = plan["next"] < plan["count"]
@@ -172,15 +175,3 @@ def _go_towards(plan: Record, bot: Record, x: float, y: float) -> None:
     plan["next"], plan["count"] = 0, 1
     plan["points"][0, 0] = bot["x"] + (x - bot["x"]) * share
     plan["points"][0, 1] = bot["y"] + (y - bot["y"]) * share
-
-
-@kernel
-def _copy(plan: Record, source: Record) -> None:
-    plan["kind"], plan["fresh"], plan["wait"] = source["kind"], source["fresh"], source["wait"]
-    plan["next"], plan["count"] = source["next"], source["count"]
-    plan["look_x"], plan["look_y"] = source["look_x"], source["look_y"]
-    for at in range(source["next"], source["count"]):
-        plan["points"][at, 0], plan["points"][at, 1] = (
-            source["points"][at, 0],
-            source["points"][at, 1],
-        )

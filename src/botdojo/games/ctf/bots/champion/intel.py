@@ -47,7 +47,7 @@ class Intel:
         }
         self._places = {bot.name: index for index, bot in enumerate(seen.bots)}
         self._enemy_places = {bot.name: index for index, bot in enumerate(seen.enemies)}
-        odds = np.array([_AIM_ODDS[aim] for aim in atlas.flow_aims])
+        odds = np.array([_AIM_ODDS[Aim(aim)] for aim in atlas.flow_aims.tolist()])
         self._flow_odds = np.array([odds, atlas.flow_aims == Aim.THEIR_SCORE])
         self._carriers: tuple[str | None, ...] = ()
         self._believed_at = self._lanes_at = seen.time - _BELIEF_PERIOD

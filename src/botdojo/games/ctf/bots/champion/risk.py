@@ -1,8 +1,9 @@
-"""The risk map: what crossing each cell costs, in metres of detour that would be worth avoiding it."""
+"""The risk map: for each cell, the metres of detour that it is worth to keep out of it."""
 
 import math
 
 import numpy as np
+from scipy import ndimage
 
 from botdojo.core.jit import Array, Record, entry, kernel
 from botdojo.games.ctf.bots.champion.belief import PARTICLES, STEP, centre, follow
@@ -10,11 +11,13 @@ from botdojo.games.ctf.bots.champion.intel import Intel
 from botdojo.games.ctf.bots.champion.visibility import EVERY_SECTOR, Views, cone_sectors, stamp
 from botdojo.games.ctf.constants import FIRING_RANGE, RUN_SPEED, WIDE_CONE, State
 from botdojo.games.ctf.level import Point
+from botdojo.games.ctf.state import int64
 
 _BLIND_SIDE = 0.04
 """The risk beside and behind a standing enemy, as a share of that in its cone."""
+_FRINGE = 0.4
 _TURNED_AWAY = 0.15
-"""The same for a moving one."""
+"""The risk outside a moving enemy's cone, as a share of that in it."""
 _FORECAST_STEP = 1.5
 _FORECAST_STEPS = 6
 _SAMPLED = 4
@@ -69,7 +72,9 @@ class Risk:
         _stamp_posts(
             intel.atlas.views, zones, intel.theirs, intel.camps, intel.atlas.width, weights
         )
-        return zones
+        # Sight is known between cell centres, and neither they nor our bots keep to those.
+        fringe = ndimage.maximum_filter(intel.atlas.grid(zones), 3).ravel()
+        return np.maximum(zones, _FRINGE * fringe)
 
     def from_point(self, start: Point) -> Array:
         """For a bot that sets out now: moving enemies count where it would meet them."""
@@ -149,7 +154,7 @@ def _stamp_meeting(
     to_x, to_y = centre(after, width)
     facing = EVERY_SECTOR if after == cell else cone_sectors(to_x - x, to_y - y, WIDE_CONE)
     for at in range(views.first[cell], views.first[cell + 1]):
-        there = np.int64(views.cell[at])
+        there = int64(views.cell[at])
         there_x, there_y = centre(there, width)
         if near**2 <= (there_x - start_x) ** 2 + (there_y - start_y) ** 2 < far**2:
             risk[there] += weight * odds * (1.0 if facing >> views.sector[at] & 1 else _TURNED_AWAY)

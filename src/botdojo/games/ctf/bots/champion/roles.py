@@ -24,6 +24,9 @@ _SHORT_OF_FLAG = 0.6
 _APPROACH_CELLS = 10
 _SURE_RANGE = FIRING_RANGE - 1.5
 _CLOSING_IN = 3.0
+_BESIDE = 6.0
+HASTE = 0.1
+"""The caution of a bot that is racing the enemy's carrier."""
 
 
 class Staff:
@@ -35,6 +38,9 @@ class Staff:
         self.router = Router(intel.atlas)
         self.spots = Spots(intel, self.risk.base_in_range)
         self.assault = Assault(intel)
+        self.convoy: list[Point] = []
+        """The way that our carrier last planned."""
+        self.convoy_time = -math.inf
 
     def tolls(self, bot: BotInfo, caution: float) -> Array:
         if not self.intel.params.risky_routes:
@@ -57,6 +63,10 @@ class Role(ABC):
     def propose(self, bot: BotInfo, staff: Staff) -> Step | None:
         """None if the bot is as it should be."""
 
+    def is_urgent(self, bot: BotInfo, staff: Staff) -> bool:
+        """Whether to interrupt the bot, even though its goal is the same."""
+        return False
+
     def _face(self, bot: BotInfo, direction: Point) -> Step | None:
         """A walk of no length, which leaves the bot idle and looking that way."""
         (x, y), (dx, dy) = bot.position, direction
@@ -77,8 +87,33 @@ class Carrier(Role):
         return staff.atlas.ours.score
 
     def propose(self, bot: BotInfo, staff: Staff) -> Step | None:
-        way = staff.way(bot, self.goal(staff), staff.intel.params.carrier_caution)
-        return Charge(bot.name, way, self.label)
+        staff.convoy = staff.way(bot, self.goal(staff), staff.intel.params.carrier_caution)
+        staff.convoy_time = staff.intel.seen.time
+        return Charge(bot.name, staff.convoy, self.label)
+
+
+@dataclass
+class Escort(Role):
+    """Runs with the carrier. Whoever shoots one of the two is shot by the other."""
+
+    label = "escort"
+    roams = True
+
+    def goal(self, staff: Staff) -> Point:
+        return staff.atlas.ours.score
+
+    def is_urgent(self, bot: BotInfo, staff: Staff) -> bool:
+        seen = staff.intel.seen
+        beside = math.dist(bot.position, seen.enemy_flag.position) < _BESIDE
+        return beside and staff.convoy_time == seen.time
+
+    def propose(self, bot: BotInfo, staff: Staff) -> Step | None:
+        if self.is_urgent(bot, staff):
+            return Charge(bot.name, staff.convoy, self.label)
+        goal, distance = self.goal(staff), staff.atlas.distance
+        left = distance(bot.position, goal)
+        ahead = [point for point in staff.convoy if distance(point, goal) < left]
+        return Charge(bot.name, ahead, self.label) if ahead and left > _BESIDE else None
 
 
 @dataclass
@@ -155,7 +190,7 @@ class Hunter(Role):
         tolls = staff.tolls(bot, 1.0)
         costs = staff.router.costs(bot.position, tolls)
         cells = atlas.seen_from(atlas.cell(prey))
-        cells = cells[atlas.within(prey, _SURE_RANGE)[cells]]
+        cells = cells[(atlas.within(prey, _SURE_RANGE) & atlas.walkable)[cells]]
         if not len(cells):
             return Charge(bot.name, [prey], self.label)
         # The bot will be standing there for about as long as it takes to run this far.
@@ -187,10 +222,6 @@ class Interceptor(Role):
         return Charge(bot.name, way + closer, self.label)
 
 
-HASTE = 0.1
-"""The caution of a bot that is racing the enemy's carrier."""
-
-
 @dataclass(eq=False)
 class Soldier:
     """One of our bots, with what the commander remembers about it."""
@@ -199,5 +230,5 @@ class Soldier:
     bot: BotInfo
     role: Role | None = None
     heading_for: Point | None = None
-    """The goal of the role's order that it is following."""
+    """Its role's goal when it was last given an order."""
     just_freed: bool = False

@@ -1,7 +1,7 @@
 """A few seconds of one neighbourhood, played out by the game's own rules.
 
-Our bots follow their plans. Enemies go on as they were going: each sample makes a different guess
-at what that means.
+Our bots follow their plans. In the first sample, enemies go straight on or stay as they are. In
+the second they follow the belief's flows, turn on us, or sweep their cones back.
 """
 
 import math
@@ -21,17 +21,17 @@ from botdojo.games.ctf.constants import (
     EventType,
     State,
 )
+from botdojo.games.ctf.rules.basics import squared_distance
 from botdojo.games.ctf.rules.frame import advance
 from botdojo.games.ctf.rules.ground import Ground
 from botdojo.games.ctf.rules.orders import begin, issue
 from botdojo.games.ctf.rules.sight import perceive
 from botdojo.games.ctf.rules.staging import put
-from botdojo.games.ctf.state import NOBODY
+from botdojo.games.ctf.state import NOBODY, int64
 from botdojo.search.rays import first_hit
 
-WEIGHTS = np.dtype(
-    [(name, "f8") for name in ("horizon", "kill_worth", "flag_worth", "inertia", "urge")]
-)
+_WEIGHED = ("horizon", "kill_worth", "flag_worth", "inertia", "urge", "dithering")
+WEIGHTS = np.dtype([(name, "f8") for name in _WEIGHED])
 """The parameters that compiled code reads."""
 SAMPLES = 2
 FRESH = 2.0
@@ -44,6 +44,8 @@ _CHUNK = 10
 _GUESSED_POINTS = 6
 _CELLS_A_POINT = 3
 _STRAIGHT_ON = 12.0
+_FACING_AHEAD = 0.95
+_PROVOKING = 22.0
 
 
 class Arena(NamedTuple):
@@ -82,7 +84,7 @@ def play_out(
     for index in range(s["size"]):
         perceive(s, ground.tall, s["bots"][index])
     while _goes_on(s, arena.weights[0]["horizon"]):
-        advance(arena.match, ground, np.int64(_CHUNK))
+        advance(arena.match, ground, int64(_CHUNK))
     fallen = slot = 0
     for index in range(len(arena.ours)):
         if friends >> index & 1:
@@ -104,7 +106,7 @@ def is_standing(enemy: Record, sample: int) -> bool:
 
 @kernel
 def _goes_on(s: Record, horizon: float) -> bool:
-    """Until the horizon, or a while longer if shots are being exchanged; never with one side gone."""
+    """While both sides stand: to the horizon, or a little longer if someone is taking aim."""
     teams, limit = 0, horizon
     for index in range(s["size"]):
         bot = s["bots"][index]
@@ -124,7 +126,9 @@ def _worth(s: Record, weights: Record) -> float:
             worth = weights["kill_worth"] if ours else 1.0
         elif event["type"] == EventType.DROPPED:
             worth = -weights["flag_worth"]
-        elif event["type"] == EventType.PICKED_UP or event["type"] == EventType.CAPTURED:
+        elif event["type"] == EventType.CAPTURED:
+            worth = weights["flag_worth"]
+        elif event["type"] == EventType.PICKED_UP:
             worth = weights["flag_worth"] / 2
         total += (worth if ours else -worth) * _DISCOUNT ** event["frame"]
     return total
@@ -160,7 +164,7 @@ def _stage_team(arena: Arena, ground: Ground, number: int, members: int, sample:
 def _stage_friend(arena: Arena, ground: Ground, slot: int, index: int) -> None:
     unit, plan, bot = arena.ours[index], arena.plans[index], arena.match[0]["bots"][slot]
     pose = unit["x"], unit["y"], unit["face_x"], unit["face_y"]
-    put(arena.match, ground.tight, slot, pose, np.int64(State.IDLE.value))
+    put(arena.match, ground.tight, slot, pose, int64(State.IDLE.value))
     bot["fire_delay"], bot["targeting"] = unit["fire_delay"], unit["state"] != State.MOVING
     if plan["next"] == plan["count"] or unit["state"] == State.SHOOTING:
         return
@@ -176,47 +180,75 @@ def _stage_friend(arena: Arena, ground: Ground, slot: int, index: int) -> None:
 @kernel
 def _stage_enemy(arena: Arena, ground: Ground, slot: int, index: int, sample: int) -> None:
     unit, bot = arena.theirs[index], arena.match[0]["bots"][slot]
-    particle = particle_of(arena, index, sample)
+    particle, in_view = particle_of(arena, index, sample), unit["age"] == 0
     stands = is_standing(unit, sample) and unit["state"] != State.HOLDING
-    pose = unit["x"], unit["y"], unit["face_x"], unit["face_y"]
-    if unit["age"] > 0 and not stands:
+    x, y = unit["x"], unit["y"]
+    if not (in_view or stands):
         x, y = centre(particle["cell"], ground.tall.shape[1])
-        pose = x, y, unit["face_x"], unit["face_y"]
-    put(arena.match, ground.tight, slot, pose, np.int64(State.IDLE.value))
+    pose = x, y, unit["face_x"], unit["face_y"]
+    put(arena.match, ground.tight, slot, pose, int64(State.IDLE.value))
     bot["narrow"], bot["fire_delay"] = unit["narrow"], unit["fire_delay"]
-    if unit["age"] == 0 and unit["state"] == State.SHOOTING:
+    if in_view and unit["state"] == State.SHOOTING:
         return
-    look, points = (0.0, 0.0), arena.points
-    if stands:
-        if not unit["narrow"] or sample == 0 or unit["other_x"] == unit["other_y"] == 0:
-            return
-        kind, count = State.DEFENDING.value, 2
-        points[0, 0], points[0, 1], points[0, 2] = unit["face_x"], unit["face_y"], LEAST_WATCH
-        points[1, 0], points[1, 1], points[1, 2] = unit["other_x"], unit["other_y"], math.inf
-    else:
-        kind, count = _guess_way(arena, ground, bot, unit, particle, sample)
-        along_x, along_y = heading(unit)
-        if unit["age"] == 0 and along_x * unit["face_x"] + along_y * unit["face_y"] < 0.95:
-            look = (
-                bot["x"] + FIRING_RANGE * unit["face_x"],
-                bot["y"] + FIRING_RANGE * unit["face_y"],
-            )
-    issue(arena.match, ground.tight, ground.region, slot, kind, points[:count], look)
+    awaits_orders = in_view and (
+        unit["state"] == State.IDLE or unit["state"] == State.TAKING_ORDERS
+    )
+    alert = awaits_orders or (in_view and unit["state"] == State.HOLDING)
     if (
-        stands
-        or unit["age"] > 0
-        or unit["state"] not in (State.IDLE.value, State.TAKING_ORDERS.value)
+        sample
+        and alert
+        and not (unit["narrow"] or unit["carries"])
+        and _turn_on_us(arena, ground, slot)
     ):
+        return
+    if stands:
+        if sample and unit["narrow"] and (unit["other_x"] != 0 or unit["other_y"] != 0):
+            _sweep_back(arena, ground, slot, unit)
+        return
+    kind, count = _guess_way(arena, ground, bot, unit, particle, sample)
+    along_x, along_y = heading(unit)
+    look = 0.0, 0.0
+    if in_view and along_x * unit["face_x"] + along_y * unit["face_y"] < _FACING_AHEAD:
+        look = x + FIRING_RANGE * unit["face_x"], y + FIRING_RANGE * unit["face_y"]
+    issue(arena.match, ground.tight, ground.region, slot, kind, arena.points[:count], look)
+    if not awaits_orders:
         begin(bot)
         if kind == State.CHARGING:
             bot["fire_delay"] = RUN_FIRE_DELAY
 
 
 @kernel
+def _turn_on_us(arena: Arena, ground: Ground, slot: int) -> bool:
+    """The enemy is ordered to attack the nearest of our bots. False if none is near."""
+    s, points = arena.match[0], arena.points
+    least, prey = _PROVOKING**2, (0.0, 0.0)
+    for friend in s["bots"][: s["teams"][0]["end"]]:
+        gap = squared_distance(s["bots"][slot], friend["x"], friend["y"])
+        if gap < least:
+            least, prey = gap, (friend["x"], friend["y"])
+    if least == _PROVOKING**2:
+        return False
+    points[0, 0], points[0, 1] = prey
+    kind = int64(State.ATTACKING.value)
+    issue(arena.match, ground.tight, ground.region, slot, kind, points[:1], prey)
+    return True
+
+
+@kernel
+def _sweep_back(arena: Arena, ground: Ground, slot: int, unit: Record) -> None:
+    """The defender soon returns to the direction that it watched before."""
+    points, kind = arena.points, int64(State.DEFENDING.value)
+    points[0, 0], points[0, 1], points[0, 2] = unit["face_x"], unit["face_y"], LEAST_WATCH
+    points[1, 0], points[1, 1], points[1, 2] = unit["other_x"], unit["other_y"], math.inf
+    issue(arena.match, ground.tight, ground.region, slot, kind, points[:2], (0.0, 0.0))
+    begin(arena.match[0]["bots"][slot])
+
+
+@kernel
 def _guess_way(
     arena: Arena, ground: Ground, bot: Record, unit: Record, particle: Record, sample: int
 ) -> tuple[int, int]:
-    """Straight on for the first sample; then along the particle's flow. Gives a kind and a count."""
+    """Straight on in the first sample, then along the flow. Returns a kind and a count."""
     points, width = arena.points, ground.tall.shape[1]
     walks = unit["state"] == State.ATTACKING or unit["state"] == State.HOLDING
     x, y = bot["x"], bot["y"]
@@ -228,7 +260,7 @@ def _guess_way(
         points[0, 0], points[0, 1], count = x, y, 1
     cell = int(y) * width + int(x)
     for _ in range(_GUESSED_POINTS):
-        cell = follow(arena.flows[particle["flow"]], cell, np.int64(_CELLS_A_POINT))
+        cell = follow(arena.flows[particle["flow"]], cell, int64(_CELLS_A_POINT))
         points[count, 0], points[count, 1] = centre(cell, width)
         count += 1
     return State.ATTACKING.value if walks else State.CHARGING.value, count

@@ -10,6 +10,7 @@ from botdojo.games.ctf.bots.champion.belief import centre
 from botdojo.games.ctf.bots.champion.plans import MAX_POINTS
 from botdojo.games.ctf.level import Point
 from botdojo.games.ctf.rules.ground import walkable
+from botdojo.games.ctf.state import int64
 from botdojo.search.grid import FAR, NONE, astar, dijkstra
 
 _LONGEST_LEG = 14
@@ -66,7 +67,7 @@ def _pull_tight(
         count += 1
         cell = reached = anchor
         for length in range(_LONGEST_LEG):
-            cell = np.int64(parent[cell])
+            cell = int64(parent[cell])
             if cell == NONE:
                 break
             x1, y1 = centre(cell, width)

@@ -14,6 +14,7 @@ from botdojo.core.jit import Array, entry
 from botdojo.games.ctf.bots.champion.intel import Intel
 from botdojo.games.ctf.bots.champion.visibility import SECTORS, Views, stamp
 from botdojo.games.ctf.level import Point
+from botdojo.games.ctf.state import int64
 
 _HALF_CONE = SECTORS // 8
 """A wide cone reaches this many sectors to each side, to the middle of the last."""
@@ -59,7 +60,7 @@ class Spots:
         self._sums = np.zeros((2, SECTORS))
 
     def choose(self, ward: Point, taken: Sequence[Spot], extra: Array | float = 0.0) -> Spot | None:
-        """The best spot for one more sentry. `extra` is a further cost by cell, perhaps infinite."""
+        """The best spot for one more sentry. `extra` is a cost by cell, perhaps infinite."""
         intel, atlas, p = self._intel, self._intel.atlas, self._intel.params
         cost, watchers = self._shunned + extra, np.zeros_like(self._shunned)
         for spot in taken:
@@ -69,6 +70,10 @@ class Spots:
         fresh = np.where(watchers > 0, _COVERED, 1.0)
         lanes = intel.lanes if p.face_approach else np.zeros_like(fresh)
         return self._best(ward, p.spot_view * lanes * fresh, (_ANY_CELL + lanes) * fresh, cost)
+
+    def on_top_of(self, ward: Point) -> Spot:
+        """The spot of last resort, for a place that nothing overlooks."""
+        return Spot(self._intel.atlas.centre(self._intel.atlas.cell(ward)), 0, ward)
 
     def travel_cost(self, start: Point, ward: Point) -> Array:
         """A mild liking for spots on a bot's own side of the place."""
@@ -111,7 +116,7 @@ def _best_spot(
     """A spot scores the gain of the cells in its cone, less the danger of the rest that see it."""
     best, best_cell, best_sector = -math.inf, -1, 0
     for candidate in range(views.first[ward], views.first[ward + 1]):
-        cell = np.int64(views.cell[candidate])
+        cell = int64(views.cell[candidate])
         if cost[cell] == math.inf:
             continue
         sums[:] = 0.0

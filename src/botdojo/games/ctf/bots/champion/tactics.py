@@ -22,11 +22,13 @@ class Tactics:
         match = World(seen.level).match
         if seen.team:
             match["teams"] = match["teams"][:, ::-1].copy()
-        weights = np.array([tuple(getattr(intel.params, name) for name in WEIGHTS.names)], WEIGHTS)
+        weights = np.zeros(1, WEIGHTS)
+        for name in WEIGHTS.names or ():
+            weights[name] = getattr(intel.params, name)
         known = intel.ours, intel.theirs, self.plans, intel.particles, intel.atlas.flows
         self._arena = new_arena(match, *known, weights)
 
-    def decide(self, proposals: Mapping[int, Step], meter: Meter) -> dict[int, tuple[Option, Step]]:
+    def decide(self, proposals: Mapping[int, Step], meter: Meter) -> dict[int, Step]:
         """The bots that get a new order, by their place in the team."""
         seen = self._intel.seen
         follow_plans(self.plans, self._intel.ours, TICK)
@@ -41,8 +43,8 @@ class Tactics:
         decided = {}
         for index, choice in enumerate(self._choices.tolist()):
             if choice == Option.PROPOSAL:
-                decided[index] = Option.PROPOSAL, proposals[index]
+                decided[index] = proposals[index]
             elif choice:
-                option, name = Option(choice), seen.bots[index].name
-                decided[index] = option, read_plan(self.plans[index], name, option.name.lower())
+                label = Option(choice).name.lower()
+                decided[index] = read_plan(self.plans[index], seen.bots[index].name, label)
         return decided
