@@ -22,7 +22,7 @@ class SurvivorParams(BotParams):
 class ChampionParams(BotParams):
     # The search
     search: Literal["beam", "chokudai", "mcts"] = param("beam", doc="how to plan", tune=False)
-    depth: int = param(26, 1, MOST_BOMB_TURNS, "turns of a plan in which it may drop bombs")
+    depth: int = param(28, 1, MOST_BOMB_TURNS, "turns of a plan in which it may drop bombs")
     escape: int = param(0, 0, MOST_ESCAPE_TURNS, "further turns, without bombs")
     dedupe: bool = param(True, doc="expand only the best of equal states")
     memo: bool = param(True, doc="remember what each board's bombs will do")
@@ -32,14 +32,14 @@ class ChampionParams(BotParams):
 
     # The evaluation
     urgency: bool = param(True, doc="count a gain for more the sooner it comes")
-    discount: float = param(0.985, 0.8, 1, "what a gain keeps of its value for each turn's delay")
-    bomb_item: float = param(1.6, 0, 8, "value of the first extra bomb")
+    discount: float = param(0.992, 0.9, 1, "what a gain keeps of its value for each turn's delay")
+    bomb_item: float = param(1.3, 0, 8, "value of the first extra bomb")
     bomb_decay: float = param(0.6, 0.1, 1, "what each further bomb keeps of that")
-    range_item: float = param(0.7, 0, 4, "value of the first extra range")
+    range_item: float = param(0.45, 0, 4, "value of the first extra range")
     range_decay: float = param(0.75, 0.1, 1, "what each further one keeps of that")
-    late_items: float = param(0.2, 0, 1, "what items keep of their value once the boxes are gone")
-    fuse_cost: float = param(0.025, 0, 0.3, "cost of each turn that a bomb has yet to tick")
-    box_pull: float = param(0.04, 0, 0.2, "cost of ending a step further from the nearest box")
+    late_items: float = param(0.15, 0, 1, "what items keep of their value once the boxes are gone")
+    fuse_cost: float = param(0.03, 0, 0.3, "cost of each turn that a bomb has yet to tick")
+    box_pull: float = param(0.075, 0, 0.2, "cost of ending a step further from the nearest box")
     territory: bool = param(
         False, doc="against several enemies, value the boxes that we are nearest to"
     )
@@ -47,9 +47,10 @@ class ChampionParams(BotParams):
 
     # The enemies
     predict: bool = param(True, doc="plan for each enemy first, and expect that plan")
-    predict_share: float = param(0.25, 0.05, 0.6, "share of the turn spent on that")
+    predict_share: float = param(0.2, 0.05, 0.6, "share of the turn spent on that")
     predict_depth: int = param(16, 1, MOST_BOMB_TURNS, "turns of each such plan")
-    trust: int = param(6, 1, MOST_BOMB_TURNS, "turns for which an enemy is expected to follow it")
+    predict_discount: float = param(0.94, 0.8, 1, "`discount` for those plans: most bots are hasty")
+    trust: int = param(12, 1, MOST_BOMB_TURNS, "turns for which an enemy is expected to follow it")
     rivalry: float = param(0.6, 0, 1.5, "cost of a box that the enemy gets")
     tailgating: bool = param(False, doc="avoid stepping into the cell where an enemy stands")
     tailgating_cost: float = param(0.3, 0, 3, "cost of that step")
@@ -58,16 +59,21 @@ class ChampionParams(BotParams):
     pessimism: bool = param(True, doc="avoid moves that lose if the enemies drop bombs now")
     traps: bool = param(True, doc="avoid moves after which an enemy can force a kill")
     trap_depth: int = param(6, 2, MOST_TRAP_TURNS, "turns of the search for traps")
+    trap_cost: float = param(1.5, 0.1, 50, "cost of risking a trap that takes two turns", log=True)
+    guess: float = param(
+        0.35, 0, 1, "what a trap counts for if it needs the victim's steps guessed"
+    )
+    hunt_depth: int = param(6, 1, MOST_TRAP_TURNS, "turns of the search for traps to lay")
     trap_decay: float = param(
-        0.25, 0.05, 1, "what a trap keeps of its threat for each turn it needs"
+        0.45, 0.05, 1, "what a trap keeps of its threat for each turn it needs"
     )
     hunt: bool = param(True, doc="lay traps")
     hunt_value: float = param(
-        1.5, 0, 10, "value of a trap, times the share of replies that it kills"
+        1.2, 0, 10, "value of a trap, times the share of replies that it kills"
     )
     trade: bool = param(True, doc="in a duel, die with the enemy where that wins")
     endgame: bool = param(
         True, doc="count the box race: fight when it is lost, flee when it is won"
     )
-    hope: float = param(0.8, 0, 1, "the lead that we may still gain, as a share of the boxes left")
-    enemy_pull: float = param(0.05, 0, 0.3, "value a turn of each step in a fight or a flight")
+    hope: float = param(0.6, 0, 1, "the lead that we may still gain, as a share of the boxes left")
+    enemy_pull: float = param(0.04, 0, 0.3, "value a turn of each step in a fight or a flight")

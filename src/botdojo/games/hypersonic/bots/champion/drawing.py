@@ -13,6 +13,8 @@ from botdojo.games.hypersonic.settings import FUSE, HEIGHT, WIDTH
 from botdojo.games.hypersonic.state import BOMB, MOVES, point
 
 _NOTABLE = 0.05
+_LANES = (-0.16, 0.16, -0.09, 0.09)
+"""By player, how far from the middle of the cells a prediction runs, so that all show."""
 
 
 def draw_thoughts(
@@ -20,8 +22,8 @@ def draw_thoughts(
 ) -> None:
     _draw_burning(draw, now)
     for enemy, script in scripts.items():
-        _draw_plan(draw, "predictions", script, seat_color(enemy), 0.45)
-    _draw_plan(draw, "plan", plan, "good", 0.9)
+        _draw_plan(draw, "predictions", script, seat_color(enemy), 0.04, _LANES[enemy])
+    _draw_plan(draw, "plan", plan, "ink", 0.07, 0)
     for move in range(MOVES):
         value = first_moves[move]
         if now.survey.turns_to_live[move] == FUSE and abs(value) > _NOTABLE:
@@ -29,7 +31,7 @@ def draw_thoughts(
             x, y = centre(action.x, action.y)
             color, row = "good" if value > 0 else "danger", 0.3 if action.bomb else -0.3
             tip = "bomb, then step here" if action.bomb else "step here"
-            draw("traps", Text(x, y + row, f"{value:+.1f}", 0.28, color=color, tip=tip))
+            draw("(traps)", Text(x, y + row, f"{value:+.1f}", 0.28, color=color, tip=tip))
     draw.terms(**plan.terms)
 
 
@@ -39,16 +41,18 @@ def _draw_burning(draw: Canvas, now: Situation) -> None:
     draw("burning", Heat(heat, color="danger", alpha=0.4))
     for y, row in enumerate(times):
         for x, time in enumerate(row):
-            if time:
+            if time and now.seen.is_open(x, y):
                 draw("burning", Text(x + 0.16, y + 0.18, str(time), 0.26, color="warn"))
 
 
-def _draw_plan(draw: Canvas, layer: str, plan: Plan, color: str, alpha: float) -> None:
-    points = [centre(*point(cell)) for cell in plan.cells]
+def _draw_plan(
+    draw: Canvas, layer: str, plan: Plan, color: str, stroke: float, lane: float
+) -> None:
+    points = [(x + 0.5 + lane, y + 0.5 + lane) for x, y in map(point, plan.cells)]
     walk = [here for index, here in enumerate(points) if index == 0 or here != points[index - 1]]
     if len(walk) > 1:
-        draw(layer, Arrow(walk, color=color, alpha=alpha))
+        draw(layer, Arrow(walk, stroke, color=color, alpha=0.8))
     for ahead, move in enumerate(plan.moves):
         if move & BOMB:
             tip = f"a bomb in {ahead} turns"
-            draw(layer, Circle(*points[ahead], 0.2, 0.07, color=color, alpha=alpha, tip=tip))
+            draw(layer, Circle(*points[ahead], 0.18, stroke, color=color, tip=tip))

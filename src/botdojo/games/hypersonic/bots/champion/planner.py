@@ -51,7 +51,8 @@ class Planner:
         self._tasks = np.zeros(1, TASK)
         self._task = self._tasks[0]
         self._task["dedupe"], self._task["errands"] = params.dedupe, params.errands
-        self._task["weight"] = memos[0]["discount"] ** np.arange(MAX_DEPTH)
+        self._weights = memos[0]["discount"] ** np.arange(MAX_DEPTH)
+        self._enemy_weights = params.predict_discount ** np.arange(MAX_DEPTH)
         self._space = _new_space(params, seed)
         self._nodes_a_turn = float(params.nodes or _NODES_A_TURN * params.clock)
         self._finished = True
@@ -63,6 +64,7 @@ class Planner:
             return {}
         each = params.predict_share / max(1, len(enemies))
         self._task["script_cell"], self._task["bomb_turns"] = OFF_SCRIPT, params.predict_depth
+        self._task["weight"] = self._enemy_weights
         scripts = {}
         for done, enemy in enumerate(enemies):
             set_farming_values(self._task, params, now, enemy.id)
@@ -78,7 +80,7 @@ class Planner:
         set_farming_values(task, params, now, now.seen.my_id)
         add_own_aims(task, params, now)
         task["first_move"], task["bomb_turns"] = first_moves, params.depth
-        task["script_cell"] = OFF_SCRIPT
+        task["script_cell"], task["weight"] = OFF_SCRIPT, self._weights
         for enemy, script in scripts.items():
             turns = len(script.moves)
             task["script_cell"][:turns, enemy] = script.cells[:turns]

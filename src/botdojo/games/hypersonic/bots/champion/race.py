@@ -11,7 +11,7 @@ from botdojo.search.bitboard import count, load
 class Stance(enum.Enum):
     FARM = enum.auto()
     FIGHT = enum.auto()
-    """The leader is unlikely to be caught, so only a kill gains first place."""
+    """Boxes are unlikely to change our rank, so only a kill can raise it."""
     FLEE = enum.auto()
     """Nobody can catch us, so only a death loses it."""
 
@@ -36,7 +36,9 @@ class Race:
         self.leads = {enemy.id: totals[seen.my_id] - totals[enemy.id] for enemy in seen.enemies}
 
     def stance(self, hope: float) -> Stance:
-        lead = min(self.leads.values(), default=0)
-        if lead > self.boxes_left:
+        """`hope` is the share of the boxes left by which a lead may still change."""
+        if all(lead > self.boxes_left for lead in self.leads.values()):
             return Stance.FLEE
-        return Stance.FIGHT if lead + hope * self.boxes_left <= 0 else Stance.FARM
+        if any(-hope * self.boxes_left < lead <= self.boxes_left for lead in self.leads.values()):
+            return Stance.FARM
+        return Stance.FIGHT

@@ -5,7 +5,9 @@ a time and without duplicates. Working back from the last turn then gives, for e
 of all cells from which the victim survives whatever follows. One bitboard thus stands for every
 line of the victim's, and a search six turns deep takes a few thousand nodes.
 
-After the first turn the victim drops no bomb and takes no item, and third parties do nothing.
+Two answers come of it. A `FORCED` trap closes whatever the victim does. A `GUESSED` one closes if
+the hunter always knows the victim's next step. After the first turn the victim drops no bomb and
+takes no item, and third parties do nothing.
 """
 
 import numpy as np
@@ -24,9 +26,11 @@ from botdojo.search.zobrist import slot_of, table_size
 NEVER = 99
 """In place of the depth of a trap."""
 ILLEGAL = -1
+FORCED, GUESSED = range(2)
+_KINDS = 2
 
 # What it takes for a hunter who blows itself up to have caught the victim.
-NO_CATCH, DIES_SOONER, DIES_NO_LATER, DIES_AT_ALL = range(4)
+NO_CATCH, DIES_SOONER, DIES_NO_LATER = range(3)
 
 _MOST_LINES = 40_000
 
@@ -37,7 +41,7 @@ _LINE = np.dtype(
         ("key", "u8"),
         ("flames", BITBOARD),
         ("quiet", BITBOARD),  # where the victim survives if the hunter does no more
-        ("safe", BITBOARD),  # where it survives all that has been searched
+        ("safe", BITBOARD, _KINDS),  # where it survives all that has been searched
         ("doomed", "?"),  # the hunter is, and so goes no further
         ("branches", "i4"),
         ("children", "i4", MOVES),
@@ -48,12 +52,11 @@ _HUNT = np.dtype(
     [
         ("hunter", "i8"),
         ("victim", "i8"),
-        ("informed", "?"),  # whether the hunter, after the first turn, knows the victim's next step
         ("suicide", "i8"),
         ("bystanders", "i8"),  # their first move
         ("depth", "i8"),
-        # By the victim's first move and the hunter's, the turns that the hunter needs
-        ("caught_in", "i8", (MOVES, MOVES)),
+        # By kind of trap, the victim's first move and the hunter's, the turns that the hunter needs
+        ("caught_in", "i8", (_KINDS, MOVES, MOVES)),
         # Working space
         ("openings", "i8", (MOVES, MOVES)),
         ("moves", "i8", MAX_PLAYERS),
@@ -78,7 +81,7 @@ def _judge(hunt: Record, line: Record, memo: Record) -> None:
     line["doomed"], line["branches"] = not has(quiet, cell), 0
     if line["doomed"] and hunt["suicide"] == NO_CATCH:
         quiet = ~EMPTY
-    elif line["doomed"] and hunt["suicide"] != DIES_AT_ALL:
+    elif line["doomed"]:
         foresee(memo["forecast"], world)
         turns = turns_to_live(memo["forecast"], cell)
         quiet = refuge(memo["forecast"], turns + (hunt["suicide"] == DIES_NO_LATER))
@@ -116,11 +119,12 @@ def _open(hunt: Record, lines: Array, memo: Record) -> None:
     moves[:] = hunt["bystanders"]
     for flight in range(MOVES):
         for attack in range(MOVES):
-            hunt["caught_in"][flight, attack] = ILLEGAL
-            if flights >> flight & attacks >> attack & 1:
+            legal = flights >> flight & attacks >> attack & 1
+            for kind in range(_KINDS):
+                hunt["caught_in"][kind, flight, attack] = NEVER if legal else ILLEGAL
+            if legal:
                 moves[hunt["victim"]], moves[hunt["hunter"]] = flight, attack
                 hunt["openings"][flight, attack] = _follow(hunt, lines, memo, root)
-                hunt["caught_in"][flight, attack] = NEVER
     moves[:] = WAIT
 
 
@@ -147,16 +151,29 @@ def _deepen(hunt: Record, lines: Array, memo: Record, meter: Meter) -> bool:
 def _back_up(hunt: Record, lines: Array) -> None:
     for index in range(hunt["size"] - 1, 0, -1):
         line = lines[index]
-        if not line["branches"]:
-            store(line["safe"], load(line["quiet"]))
-            continue
-        walkable, safe = open_cells(line["world"]), ~EMPTY
-        for branch in range(line["branches"]):
-            goals = load(lines[line["children"][branch]]["safe"])
-            safe &= goals if hunt["informed"] else step_back(goals, walkable)
-        if hunt["informed"]:
-            safe = step_back(safe, walkable)
-        store(line["safe"], safe & ~load(line["flames"]))
+        forced = guessed = load(line["quiet"])
+        if line["branches"]:
+            walkable, unburnt = open_cells(line["world"]), ~load(line["flames"])
+            forced, goals = unburnt, ~EMPTY
+            for branch in range(line["branches"]):
+                safe = lines[line["children"][branch]]["safe"]
+                forced &= step_back(load(safe[FORCED]), walkable)  # A step for each attack...
+                goals &= load(safe[GUESSED])
+            guessed = unburnt & step_back(goals, walkable)  # ...or one step for them all.
+        store(line["safe"][FORCED], forced)
+        store(line["safe"][GUESSED], guessed)
+
+
+@kernel
+def _note_catches(hunt: Record, lines: Array, depth: int) -> None:
+    start, caught_in = lines[0]["world"]["cell"][hunt["victim"]], hunt["caught_in"]
+    for kind in range(_KINDS):
+        for flight in range(MOVES):
+            for attack in range(MOVES):
+                if caught_in[kind, flight, attack] == NEVER:
+                    safe = load(lines[hunt["openings"][flight, attack]]["safe"][kind])
+                    if not has(safe, NEIGHBOURS[start, flight >> 1]):
+                        caught_in[kind, flight, attack] = depth
 
 
 @entry
@@ -166,17 +183,11 @@ def find_traps(hunts: Array, lines: Array, memos: Array, meter: Meter) -> int:
     The first turn is searched whatever the meter says.
     """
     hunt, memo = hunts[0], memos[0]
-    start, caught_in = lines[0]["world"]["cell"][hunt["victim"]], hunt["caught_in"]
     _open(hunt, lines, memo)
     depth = 1
     while True:
         _back_up(hunt, lines)
-        for flight in range(MOVES):
-            for attack in range(MOVES):
-                if caught_in[flight, attack] == NEVER:
-                    safe = load(lines[hunt["openings"][flight, attack]]["safe"])
-                    if not has(safe, NEIGHBOURS[start, flight >> 1]):
-                        caught_in[flight, attack] = depth
+        _note_catches(hunt, lines, depth)
         if depth >= hunt["depth"] or not _deepen(hunt, lines, memo, meter):
             return depth
         depth += 1
