@@ -16,7 +16,7 @@ Nothing checks bounds: sources and links must be nodes of the graph.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,6 +32,9 @@ FAR = math.inf
 MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1), (-1, 1), (1, 1), (1, -1), (-1, -1))
 """A grid's moves as (rows down, columns right), in the order of its links."""
 _DIAGONAL = math.sqrt(2)
+
+wide: Any = np.int64
+"""Makes a constant or a narrow integer a plain one, so that a kernel is compiled only once."""
 
 
 class Graph(NamedTuple):
@@ -141,7 +144,7 @@ def dijkstra(graph: Graph, tolls: Array, routes: Routes, sources: Array, limit: 
 
     A move costs its length times the toll of the node that it enters; a toll of `FAR` bars it.
     """
-    _search(graph, tolls, routes, sources, limit, np.int64(NONE))
+    _search(graph, tolls, routes, sources, limit, wide(NONE))
 
 
 @entry
@@ -159,7 +162,7 @@ def _search(
     for i in range(routes.size[0]):
         cost[routes.touched[i]], routes.place[routes.touched[i]] = FAR, NONE
     routes.size[0] = 0
-    waiting = np.int64(0)
+    waiting = wide(0)
     for source in sources:
         routes.parent[source] = NONE
         waiting = _improve(routes, waiting, source, 0.0, 0.0)
@@ -199,9 +202,9 @@ def _improve(routes: Routes, waiting: int, node: int, cost: float, priority: flo
         routes.touched[routes.size[0]] = node
         routes.size[0] += 1
     routes.cost[node], routes.priority[node] = cost, priority
-    at = np.int64(routes.place[node])
+    at = wide(routes.place[node])
     if at == NONE:
-        at = np.int64(waiting)
+        at = wide(waiting)
         waiting += 1
     while at > 0 and routes.priority[routes.heap[(at - 1) >> 1]] > priority:
         above = routes.heap[(at - 1) >> 1]

@@ -30,7 +30,8 @@ def generate(kind: str, players: int, rng: np.random.Generator) -> Layout:
     while True:
         torus = _size(players, rng)
         images = _symmetry(torus, players, rng)
-        water = (_maze if kind == "maze" else _lakes)(torus, images, rng)[images].any(axis=0)
+        drawn = (_maze if kind == "maze" else _lakes)(torus, images, rng)
+        water = np.asarray(drawn[images].any(axis=0))
         hills_each = int(rng.choice([1, 1, 2, 3])) if kind == "maze" else 1
         if layout := _settle(torus, images, water, hills_each, rng):
             return layout
@@ -67,7 +68,9 @@ def _symmetry(torus: Torus, players: int, rng: np.random.Generator) -> Grid:
 
 def _lakes(torus: Torus, images: Grid, rng: np.random.Generator) -> Grid:
     """The peaks of blurred noise."""
-    noise = rng.normal(size=images.shape[1])[images].sum(axis=0).reshape(torus.rows, torus.cols)
+    noise = (
+        rng.standard_normal((images.shape[1],))[images].sum(axis=0).reshape(torus.rows, torus.cols)
+    )
     frequency2 = np.fft.fftfreq(torus.rows)[:, None] ** 2 + np.fft.rfftfreq(torus.cols) ** 2
     blur = np.exp(-2 * (math.pi * rng.uniform(*_LAKE_SIZE)) ** 2 * frequency2)
     height = np.fft.irfft2(np.fft.rfft2(noise) * blur, noise.shape).ravel()

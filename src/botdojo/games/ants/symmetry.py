@@ -26,7 +26,7 @@ def symmetries(layout: Layout, rng: np.random.Generator) -> Iterator[list[Viewpo
     hills = [np.argwhere(layout.hills == player).tolist() for player in range(layout.players)]
     if not hills[0]:
         return
-    origin = tuple(hills[0][0])
+    origin = hills[0][0][0], hills[0][0][1]
     options = [[Viewpoint(origin, 0, layout.torus.images(origin, origin, 0))]]
     for player in range(1, layout.players):
         found = list(_viewpoints(layout, player, origin, hills[player]))
@@ -37,7 +37,7 @@ def symmetries(layout: Layout, rng: np.random.Generator) -> Iterator[list[Viewpo
 
 
 def _viewpoints(
-    layout: Layout, player: int, origin: Cell, anchors: list[Cell]
+    layout: Layout, player: int, origin: Cell, anchors: list[list[int]]
 ) -> Iterator[Viewpoint]:
     def seen_by(owner: int) -> Grid:
         kinds = [layout.water, layout.hills == owner, layout.hills != NOBODY]

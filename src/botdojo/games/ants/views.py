@@ -15,6 +15,7 @@ from botdojo.games.ants.orders import GoFramer
 from botdojo.games.ants.rules import shifted
 from botdojo.games.ants.settings import MAX_PLAYERS, MAX_SIDE, MAX_VIEW_RADIUS, Settings
 from botdojo.games.ants.state import MAX_CELLS, STANDING, boxed
+from botdojo.search.grid import wide
 
 WORDS = MAX_SIDE // 64
 _BOARD = (MAX_SIDE, WORDS)
@@ -76,8 +77,8 @@ class Views:
             lines.append(" ".join(map(str, (name, *known))))
         return b"%b\n%bgo\n" % ("\n".join(lines).encode(), self._view(seat))
 
-    def _view(self, seat: int) -> memoryview:
-        return self._bytes[: _write_view(*self._boxes, seat, self._text)]
+    def _view(self, seat: int) -> bytes:
+        return self._bytes[: _write_view(*self._boxes, seat, self._text)].tobytes()
 
 
 def _new_sight(layout: Layout, viewradius2: int) -> Record:
@@ -189,17 +190,15 @@ def _write_view(world_box: Array, sight_box: Array, player: int, text: Array) ->
     """Returns the length of the text."""
     world, sight = world_box[0], sight_box[0]
     visible = sight["visible"][player]
-    at = _write_board(
-        world, sight, player, sight["untold"][player], np.int64(_W), text, np.int64(0)
-    )
+    at = _write_board(world, sight, player, sight["untold"][player], wide(_W), text, wide(0))
     for i in range(world["hill_count"]):
         hill = world["hills"][i]
         if hill["razed"] == STANDING and _sees(visible, hill):
             at = _write_line(
                 text, at, _H, hill["row"], hill["col"], _number(sight, player, hill["owner"])
             )
-    at = _write_board(world, sight, player, sight["ants"], np.int64(_A), text, at)
-    at = _write_board(world, sight, player, sight["food"], np.int64(_F), text, at)
+    at = _write_board(world, sight, player, sight["ants"], wide(_A), text, at)
+    at = _write_board(world, sight, player, sight["food"], wide(_F), text, at)
     for i in range(world["dead_count"]):
         ant = world["dead"][i]
         if ant["owner"] == player or _sees(visible, ant):

@@ -3,7 +3,7 @@
 import codecs
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from pathlib import Path
 
 import msgspec
@@ -41,7 +41,7 @@ def import_replay(path: Path) -> Replay | None:
 
 def _check(document: Document) -> None:
     data, length, picture = document.replaydata, document.game_length, document.replaydata.map
-    by_player = [document.score, document.status, document.playerturns, data.bonus]
+    by_player: list[Sized] = [document.score, document.status, document.playerturns, data.bonus]
     histories = [data.scores, data.hive_history]
     if any(len(values) != data.players for values in (*by_player, *histories)):
         raise ValueError(f"a list does not have an entry for each of {data.players} players")

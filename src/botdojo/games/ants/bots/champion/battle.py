@@ -26,8 +26,7 @@ PINNED = 3.0
 class Battle:
     def __init__(self, colony: Colony, seed: int) -> None:
         self._colony = colony
-        info = colony.info
-        self._disc = info.disc(info.attackradius2) % (info.rows, info.cols)
+        self._disc = colony.info.disc(colony.info.attackradius2)
         self._habits = Habits(colony.size, seed)
         self._fight = np.zeros(1, FIGHT)[0]
         self._fight["skip_repeats"] = colony.params.skip_repeats

@@ -19,9 +19,8 @@ from botdojo.games.ants.protocol import Action, Info, Observation
 
 _CLOCK_STRIDE = 64
 _EVERY_JOB = """
-    0.....a.....*.....a...a....1
-    ..........a.................
-    a.......................b...
+    a.a.a.a.%.....*..a....b.1
+    ........%........a.......
 """
 
 
@@ -34,10 +33,8 @@ class Champion(Bot[Observation, Action]):
 
     @classmethod
     def warm_up(cls) -> None:
-        for position in (_EVERY_JOB, "a"):
-            for scouts in (True, False):
-                cls.create(visit_counts=True, scouting=scouts).act(observe(position), Budget())
-        cls.create(scout_threshold=3000).act(observe(_EVERY_JOB), Budget())
+        # With nothing worth a scout, ants are left over for the later jobs.
+        cls.create(visit_counts=True, scout_threshold=3000).act(observe(_EVERY_JOB), Budget())
 
     def prepare(self, info: Info, budget: Budget) -> None:
         self._colony = Colony(info, self.params)

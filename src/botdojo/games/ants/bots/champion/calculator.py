@@ -20,6 +20,9 @@ from botdojo.games.ants.bots.champion.fight import (
 )
 from botdojo.games.ants.bots.champion.units import MOVES
 
+REPLY_NODES = 64
+"""What a search of the enemy's replies is charged, where one of our joint moves costs 1."""
+
 _TIE = 1e-9
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 _CHARGE = MOVES
@@ -52,6 +55,7 @@ def solve(fight: Record, meter: Meter) -> float:
         worst = _worst_kept_reply(fight, spots, needed)
         if worst <= needed:
             continue
+        spend(meter, REPLY_NODES)
         worst = min(worst, _worst_reply(fight, spots, needed))
         if worst > needed:
             best_spots, best_hope, best_worst = spots, hope, worst

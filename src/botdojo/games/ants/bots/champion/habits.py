@@ -14,9 +14,9 @@ from botdojo.search.grid import NONE
 
 SAMPLES = 64
 """One for each bit of a word."""
-LEARNING_RATE = 0.08
+LEARNING_RATE = 0.12
 STILL_TURNS = 3
-MOOD_SPREAD = 0.8
+MOOD_SPREAD = 1.0
 """How far all ants of one sample lean together, towards us or away."""
 MATCHING_ROUNDS = 4
 

@@ -5,6 +5,7 @@ import numpy as np
 from botdojo.core.jit import Array, Record, entry, inlined, kernel
 from botdojo.games.ants.bots.champion.units import EVEN, LOSING, MOVES, WINNING, distance2
 from botdojo.games.ants.geometry import STAY
+from botdojo.games.ants.rules import shifted
 from botdojo.search.grid import NONE
 
 NEIGHBOURHOOD2 = 50
@@ -77,8 +78,5 @@ def _count_near(board: Record, unit: Record, units: Array) -> int:
 
 @inlined
 def _beside(board: Record, row: int, col: int, disc: Array, k: int) -> int:
-    """`disc` holds offsets that are wrapped so that none is negative."""
-    row, col = row + disc[k, 0], col + disc[k, 1]
-    row -= board["rows"] if row >= board["rows"] else 0
-    col -= board["cols"] if col >= board["cols"] else 0
+    row, col = shifted(row, disc[k, 0], board["rows"]), shifted(col, disc[k, 1], board["cols"])
     return int(row * board["cols"] + col)

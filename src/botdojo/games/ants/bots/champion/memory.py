@@ -61,7 +61,7 @@ class Memory:
 
     @property
     def explored(self) -> Grid:
-        return self.last_seen != NEVER
+        return self.last_seen > NEVER
 
     @property
     def opponents(self) -> int:

@@ -7,11 +7,13 @@ from botdojo.games.ants.bots.champion.colony import Colony
 from botdojo.games.ants.bots.champion.recruiting import steer
 from botdojo.games.ants.bots.champion.units import FOOD, FREE, ROAM, SCOUT
 from botdojo.games.ants.geometry import DOWN, RIGHT, STAY, Grid
-from botdojo.search.grid import UNREACHED, Wave, bfs
+from botdojo.games.ants.rules import shifted
+from botdojo.search.grid import NONE, UNREACHED, Wave, bfs, wide
 
 SIGHT_STEPS = 8
 STALE_TURNS = 20
 REPELLING_FRIENDS = 4
+REPELLING_RADIUS2 = 400
 SPREAD_PULL = 0.004
 VISIT_PULL = 0.01
 
@@ -44,19 +46,12 @@ def priority_field(colony: Colony) -> Grid:
 
 def spread_out(colony: Colony) -> None:
     """Push roaming ants and gatherers away from their nearest friends, each as hard as the next."""
-    params, cells = colony.params, colony.ants["cell"]
-    if len(cells) < 2 or (params.map_kind and is_maze(colony)):
-        return
-    chosen = colony.having(FREE, ROAM, SCOUT, *([FOOD] if params.food_approach else []))
-    row, col = np.divmod(cells, colony.info.cols)
-    down, right = colony.info.offset((row, col), (row[chosen, None], col[chosen, None]))
-    length2 = down * down + right * right
-    count = min(REPELLING_FRIENDS + 1, len(cells))  # An ant is nearest of all to itself.
-    near = np.arange(len(chosen))[:, None], np.argpartition(length2, count - 1)[:, :count]
-    length = np.sqrt(np.maximum(length2[near], 1))
-    push_down, push_right = (down[near] / length).sum(1), (right[near] / length).sum(1)
-    along = np.outer(push_down, DOWN[:STAY]) + np.outer(push_right, RIGHT[:STAY])
-    colony.ants["wish"][chosen, :STAY] += SPREAD_PULL * along
+    params, info = colony.params, colony.info
+    if not (params.map_kind and is_maze(colony)):
+        chosen = colony.having(FREE, ROAM, SCOUT, *([FOOD] if params.food_approach else []))
+        disc = info.disc(REPELLING_RADIUS2)
+        outwards = disc[np.argsort((disc**2).sum(axis=1), kind="stable")[1:]]
+        _repel(colony.ants, chosen, colony.ant_at.reshape(info.rows, info.cols), outwards)
 
 
 def is_maze(colony: Colony) -> bool:
@@ -83,16 +78,35 @@ def _climb(
     for index in chosen:
         ant = ants[index]
         best = ant["cell"]
-        for i in range(bfs(links, wave, (best,), np.int64(SIGHT_STEPS))):
+        for i in range(bfs(links, wave, (best,), wide(SIGHT_STEPS))):
             if values[wave.order[i]] > values[best]:
                 best = wave.order[i]
-        ant["target"] = best
-        bfs(links, wave, (best,), np.int64(wave.steps[best]))
-        steer(ant, wave.steps, pull)
+        if best != ant["cell"]:
+            ant["target"] = best
+            bfs(links, wave, (best,), wide(wave.steps[best]))
+            steer(ant, wave.steps, pull)
 
 
 @entry
 def _count_visits(ants: Array, visits: Array, links: Array, wave: Wave) -> None:
     for ant in ants:
-        for i in range(bfs(links, wave, (ant["cell"],), np.int64(SIGHT_STEPS))):
+        for i in range(bfs(links, wave, (ant["cell"],), wide(SIGHT_STEPS))):
             visits[wave.order[i]] += 1
+
+
+@entry
+def _repel(ants: Array, chosen: Array, ant_at: Array, outwards: Array) -> None:
+    rows, cols = ant_at.shape
+    for index in chosen:
+        row, col = divmod(ants[index]["cell"], cols)
+        found = 0
+        for k in range(len(outwards)):
+            down, right = outwards[k, 0], outwards[k, 1]
+            if ant_at[shifted(row, down, rows), shifted(col, right, cols)] == NONE:
+                continue
+            for move in range(STAY):
+                towards = (DOWN[move] * down + RIGHT[move] * right) / np.hypot(down, right)
+                ants[index]["wish"][move] -= SPREAD_PULL * towards
+            found += 1
+            if found == REPELLING_FRIENDS:
+                break

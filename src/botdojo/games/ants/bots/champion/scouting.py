@@ -10,7 +10,7 @@ from botdojo.core.jit import Array, Record, entry, kernel
 from botdojo.games.ants.bots.champion.colony import Colony
 from botdojo.games.ants.bots.champion.units import FOOD, FREE, SCOUT
 from botdojo.games.ants.geometry import STAY, Grid
-from botdojo.search.grid import NONE, UNREACHED, Wave, bfs
+from botdojo.search.grid import NONE, UNREACHED, Wave, bfs, wide
 
 HOME_STEPS = 12
 HOME_FACTOR = 2.0
@@ -116,6 +116,6 @@ def _value_posts(cells: Array, worth: Array, links: Array, wave: Wave, value: Ar
     """Let each cell in turn claim what worth is left around it."""
     for i in range(len(cells)):
         if worth[cells[i]] > 0:
-            for k in range(bfs(links, wave, (cells[i],), np.int64(POST_STEPS))):
+            for k in range(bfs(links, wave, (cells[i],), wide(POST_STEPS))):
                 value[i] += worth[wave.order[k]]
                 worth[wave.order[k]] = 0

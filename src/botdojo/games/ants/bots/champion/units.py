@@ -4,6 +4,7 @@ import numpy as np
 
 from botdojo.core.jit import Record, inlined
 from botdojo.games.ants.geometry import STAY
+from botdojo.search.grid import wide
 
 MOVES = STAY + 1
 
@@ -40,7 +41,7 @@ BOARD = np.dtype([("rows", "i8"), ("cols", "i8"), ("attackradius2", "i8")])
 def distance2(board: Record, one: int, other: int) -> int:
     row, col = divmod(np.uint32(one), np.uint32(board["cols"]))
     other_row, other_col = divmod(np.uint32(other), np.uint32(board["cols"]))
-    return apart2(board, np.int64(row) - np.int64(other_row), np.int64(col) - np.int64(other_col))
+    return apart2(board, wide(row) - wide(other_row), wide(col) - wide(other_col))
 
 
 @inlined

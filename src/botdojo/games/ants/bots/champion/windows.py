@@ -14,9 +14,12 @@ from botdojo.games.ants.bots.champion.fight import EMPTY, MOST_ANTS, SPOTS, bit,
 from botdojo.games.ants.bots.champion.units import MOVES, distance2
 from botdojo.search.grid import NONE
 
-WINDOW_RADIUS2 = 64
+WINDOW_RADIUS2 = 144
 SETUP_NODES = 20
 """What setting up a window is charged."""
+
+_IN_WINDOW = -2
+"""The `group` of an ant while its window is set up."""
 
 WAITING, COVERED, SOLVED = range(3)
 """A fighter's progress: in this sweep, or for good, having been in a whole fight solved exactly."""
@@ -44,7 +47,7 @@ def sweep(
             continue
         if not spend(meter, SETUP_NODES):
             break
-        count = _choose_window(board, ants, seed, size, us["unit"])
+        count = _choose_window(board, ants, progress, seed, size, us["unit"])
         while not _set_up(board, fight, ants, enemies, count) and count > 1:
             count -= 1
         whole = us["fixed"] == EMPTY
@@ -63,12 +66,14 @@ def sweep(
 
 
 @kernel
-def _choose_window(board: Record, ants: Array, seed: int, size: int, window: Array) -> int:
+def _choose_window(
+    board: Record, ants: Array, progress: Array, seed: int, size: int, window: Array
+) -> int:
     """The fighters nearest to one, nearest first."""
     count, centre = 0, ants[seed]["cell"]
     for index in range(len(ants)):
         apart = distance2(board, centre, ants[index]["cell"])
-        if apart <= WINDOW_RADIUS2:
+        if apart <= WINDOW_RADIUS2 and progress[index] != SOLVED:
             at = count
             while at > 0 and distance2(board, centre, ants[window[at - 1]]["cell"]) > apart:
                 window[at] = window[at - 1]
@@ -107,9 +112,6 @@ def _set_up(board: Record, fight: Record, ants: Array, enemies: Array, count: in
     for i in range(count):
         ants[us["unit"][i]]["group"] = NONE
     return fits & _add_enemy_options(board, fight, enemies)
-
-
-_IN_WINDOW = -2
 
 
 @kernel
