@@ -136,3 +136,9 @@ def test_the_survey_knows_when_a_chain_burns_and_what_is_doomed():
     survey = Survey(position("....0.0A", [Bomb(0, 0, 0, timer=2), Bomb(0, 2, 0, timer=8)]))
     assert [survey.burns_in(x, 0) for x in range(6)] == [2, 2, 2, 2, 2, None]
     assert survey.boxes_hit(5, 0) == 1
+
+
+def test_hiding_behind_an_item_that_must_be_walked_over_is_not_safe():
+    seen = position("A.r.0 0X0X", range=5)
+    assert not survives(seen, Action(1, 0, bomb=True))
+    assert not any(action.bomb for action in Survey(seen).safe_actions())

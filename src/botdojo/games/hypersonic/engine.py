@@ -8,6 +8,8 @@ from botdojo.core.game import Setup
 from botdojo.games.hypersonic.maps import STARTS, generate
 from botdojo.games.hypersonic.model import observe, to_world
 from botdojo.games.hypersonic.protocol import (
+    Bomb,
+    Item,
     Observation,
     Player,
     encode_board,
@@ -89,7 +91,7 @@ class HypersonicEngine(Engine):
 
     def check_invariants(self) -> None:
         seen = self._seen
-        things = [*seen.players, *seen.bombs, *seen.items]
+        things: list[Player | Bomb | Item] = [*seen.players, *seen.bombs, *seen.items]
         assert all(seen.rows[thing.y][thing.x] == "." for thing in things)
         assert set(seen.items) == set(observe(self._worlds).items)
         assert not {(i.x, i.y) for i in seen.items} & {(p.x, p.y) for p in seen.players}

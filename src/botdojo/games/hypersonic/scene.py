@@ -98,7 +98,8 @@ def _bomb(bomb: Bomb) -> Iterator[Shape]:
 def _player(player: Player, points: int, seen: Observation) -> Iterator[Shape]:
     x, y = centre(player.x, player.y)
     size = 1.0
-    if sum((t.x, t.y) == (player.x, player.y) for t in (*seen.players, *seen.bombs)) > 1:
+    occupied = [(p.x, p.y) for p in seen.players] + [(bomb.x, bomb.y) for bomb in seen.bombs]
+    if occupied.count((player.x, player.y)) > 1:
         # Each player has a corner of a shared cell, so that all on it can be seen.
         size, x, y = 0.65, x + (-0.22, 0.22)[player.id in (1, 2)], y + (-0.22, 0.22)[player.id % 2]
     name, color = f"player{player.id}", seat_color(player.id)

@@ -6,10 +6,10 @@ from botdojo.core.jit import Array, Record, entry, kernel
 from botdojo.games.hypersonic.forecast import FORECAST, foresee, turns_to_live
 from botdojo.games.hypersonic.model import to_action, to_world
 from botdojo.games.hypersonic.protocol import Action, Observation
-from botdojo.games.hypersonic.rules import blast, legal_moves, obstacles, step
+from botdojo.games.hypersonic.rules import blast, legal_moves, obstacles, remove_items, step
 from botdojo.games.hypersonic.settings import FUSE, MAX_PLAYERS
 from botdojo.games.hypersonic.state import CELLS, MOVES, WAIT, WORLD, cell_at
-from botdojo.search.bitboard import count, first, load, rest
+from botdojo.search.bitboard import EMPTY, count, first, load, rest
 from botdojo.search.nodes import copy_record
 
 _SURVEY = np.dtype(
@@ -20,6 +20,7 @@ _SURVEY = np.dtype(
         ("burns_in", "i8", CELLS),
         ("boxes_hit", "i8", CELLS),
         ("turns_to_live", "i8", MOVES),
+        ("turns_unshielded", "i8", MOVES),  # the same, if no item stopped a blast
     ],
     align=True,
 )
@@ -29,6 +30,7 @@ ILLEGAL = -1
 @kernel
 def _try_moves(survey: Record, world: Record, player: int) -> None:
     after, moves, legal = survey["world"], survey["moves"], legal_moves(world, player)
+    forecast = survey["forecast"]
     moves[:] = WAIT
     for move in range(MOVES):
         survey["turns_to_live"][move] = ILLEGAL
@@ -36,8 +38,11 @@ def _try_moves(survey: Record, world: Record, player: int) -> None:
             copy_record(after, world)
             moves[player] = move
             step(after, moves)
-            foresee(survey["forecast"], after)
-            survey["turns_to_live"][move] = turns_to_live(survey["forecast"], after["cell"][player])
+            foresee(forecast, after)
+            survey["turns_to_live"][move] = turns_to_live(forecast, after["cell"][player])
+            remove_items(after, ~EMPTY)
+            foresee(forecast, after)
+            survey["turns_unshielded"][move] = turns_to_live(forecast, after["cell"][player])
 
 
 @entry
@@ -79,8 +84,14 @@ class Survey:
         return int(self._survey["boxes_hit"][cell_at(x, y)])
 
     def safe_actions(self) -> list[Action]:
-        """The actions after which there is a way past every blast."""
-        moves = np.flatnonzero(self.turns_to_live == FUSE)
+        """The actions after which there is a way past every blast.
+
+        An item stops a blast only until somebody takes it, if only on the way to hide behind it.
+        So the actions that count on one are offered only when there is no other.
+        """
+        safe = self.turns_to_live == FUSE
+        sure = safe & (self._survey["turns_unshielded"] == FUSE)
+        moves = np.flatnonzero(sure if sure.any() else safe)
         return [to_action(self._seen, int(move)) for move in moves]
 
     def points_earned_now(self) -> list[int]:

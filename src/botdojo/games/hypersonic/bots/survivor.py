@@ -82,7 +82,7 @@ def _choose(tables: Array, worlds: Array, me: int, params: Array) -> int:
         remove_items(after, ~EMPTY)  # Any of them may be taken before it stops a blast.
         foresee(table["forecast"], after)
         _fill(table, world, me, params[0])
-        boxes = np.int64(table["forecast"]["world"]["points"][me])
+        boxes = int(table["forecast"]["world"]["points"][me])
         for direction in range(DIRECTIONS):
             value = table["values"][0, NEIGHBOURS[world["cell"][me], direction]]
             verdict = (round(value / _TURN_ALIVE), boxes, value - bomb)

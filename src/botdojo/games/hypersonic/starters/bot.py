@@ -13,14 +13,21 @@ class MyBot(Bot[Observation, Action]):
     class Params(BotParams):
         step_cost: float = param(1.5, 0.02, 3, "boxes given up to save one step", log=True)
 
+    def __init__(self) -> None:
+        self.tried: dict[tuple[int, int], int] = {}
+        """The turn until which to leave a spot alone: its bomb may have had no way out."""
+
     def act(self, observation: Observation, budget: Budget) -> Action:
         me, survey = observation.me, Survey(observation)
         steps = walk(observation, (me.x, me.y))
-        spots = [cell for cell in steps if survey.boxes_hit(*cell)] or [(me.x, me.y)]
+        fresh = [cell for cell in steps if self.tried.get(cell, 0) <= observation.turn]
+        spots = [cell for cell in fresh if survey.boxes_hit(*cell)] or [(me.x, me.y)]
         goal = max(spots, key=lambda c: survey.boxes_hit(*c) - self.params.step_cost * steps[c])
         self.draw("goal", Circle(goal[0] + 0.5, goal[1] + 0.5, stroke=0.06, color="good"))
 
         wants_bomb = steps[goal] == 0 and survey.boxes_hit(*goal) > 0
+        if wants_bomb and me.stock:
+            self.tried[goal] = observation.turn + 15
         to_goal = walk(observation, goal)
 
         def appeal(action: Action) -> tuple[bool, float]:

@@ -6,7 +6,7 @@ from botdojo.games.hypersonic.bots.champion.drawing import draw_thoughts
 from botdojo.games.hypersonic.bots.champion.outlook import new_memo
 from botdojo.games.hypersonic.bots.champion.planner import Planner
 from botdojo.games.hypersonic.bots.champion.race import Race, Stance
-from botdojo.games.hypersonic.bots.champion.situation import Situation
+from botdojo.games.hypersonic.bots.champion.situation import Situation, blasts_kill
 from botdojo.games.hypersonic.bots.champion.tactics import DEATH, Tactics
 from botdojo.games.hypersonic.bots.params import ChampionParams
 from botdojo.games.hypersonic.model import to_action
@@ -51,5 +51,6 @@ class Champion(Bot[Observation, Action]):
     def _take_stock(self, seen: Observation) -> Situation:
         survey = Survey(seen)
         self._race.update(seen, survey)
-        stance = self._race.stance(self.params.hope) if self.params.endgame else Stance.FARM
+        counts = self.params.endgame and blasts_kill(survey.worlds)
+        stance = self._race.stance(self.params.hope) if counts else Stance.FARM
         return Situation(seen, survey, self._race, stance, self.rng.getrandbits(64))

@@ -118,23 +118,22 @@ def _moves_to_try(task: Record, parent: Record, depth: int) -> int:
 @inlined
 def item_value(task: Record, world: Record, player: int, range_before: int) -> float:
     """Of the item that a player has just picked up."""
-    value: float
     if world["range"][player] > range_before:
         value = task["range_item"][min(world["range"][player], MOST_ITEMS - 1)]
     else:
         ticking = popcount(np.uint64(world["bombs"] & SLOTS_OF_PLAYER_0 << player))
         value = task["bomb_item"][min(world["stock"][player] + ticking, MOST_ITEMS - 1)]
-    return value
+    return float(value)
 
 
 @inlined
 def _prospects(task: Record, outlook: Record, cell: int) -> float:
     """Doomed boxes count at once, which bridges the fuse; a ticking bomb is one not in hand."""
-    value: float = -task["fuse_cost"] * outlook["ticks"][task["player"]]
+    value = -task["fuse_cost"] * outlook["ticks"][task["player"]]
     for player in range(MAX_PLAYERS):
         value += task["box"][player] * outlook["doomed"][player]
     value -= task["box_pull"] * distance_to(load(outlook["boxes_left"]), cell)
-    return value
+    return float(value)
 
 
 @kernel

@@ -5,7 +5,12 @@ from dataclasses import dataclass
 from botdojo.core.jit import Array
 from botdojo.games.hypersonic.bots.champion.race import Race, Stance
 from botdojo.games.hypersonic.protocol import Observation
+from botdojo.games.hypersonic.settings import WOOD1
 from botdojo.games.hypersonic.survey import Survey
+
+
+def blasts_kill(worlds: Array) -> bool:
+    return bool(worlds[0]["league"] >= WOOD1)
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from botdojo.core.budget import Budget
 from botdojo.core.jit import Array
 from botdojo.games.hypersonic.bots.champion import traps
 from botdojo.games.hypersonic.bots.champion.race import Stance
-from botdojo.games.hypersonic.bots.champion.situation import Situation
+from botdojo.games.hypersonic.bots.champion.situation import Situation, blasts_kill
 from botdojo.games.hypersonic.bots.params import ChampionParams
 from botdojo.games.hypersonic.protocol import Player
-from botdojo.games.hypersonic.settings import FUSE, WOOD1
+from botdojo.games.hypersonic.settings import FUSE
 from botdojo.games.hypersonic.state import BOMB, NEIGHBOURS, WAIT, cell_at
 
 DEATH = 50.0
@@ -39,7 +39,7 @@ class Tactics:
         """By move, what it risks and what it threatens. An illegal move is worth minus infinity."""
         params, lives = self._params, now.survey.turns_to_live
         values = np.where(lives < 0, -np.inf, -DEATH * (FUSE - lives))
-        if now.worlds[0]["league"] < WOOD1:
+        if not blasts_kill(now.worlds):
             return values
         me = now.seen.me
         enemies = sorted(now.seen.enemies, key=lambda enemy: -_distance(me, enemy))
