@@ -66,6 +66,16 @@ def test_a_hidden_carrier_is_named_and_its_flag_is_placed():
     assert (seen.flag.carrier, seen.flag.position) == ("Blue0", (11, 45))
 
 
+def test_a_holding_bot_always_names_an_enemy_even_as_that_one_dies():
+    world = field(Red0=((30, 25), EAST), Red1=((46, 35), EAST), Blue0=((46, 25), WEST))
+    set_off(world, Attack("Red0", [(46, 25)]))
+    world.run(1)
+    world.put("Red1", (46, 35), NORTH)
+    while (seen := world.observe(RED)).enemies[0].alive:
+        world.advance(1)
+    assert (seen.bots[0].state, seen.bots[0].visible_enemies) == (State.HOLDING, ("Blue0",))
+
+
 def could_see(level, bot, enemy):
     """The twin: march along the line, keeping a hair away from grazed corners."""
     dx, dy = enemy["x"] - bot["x"], enemy["y"] - bot["y"]

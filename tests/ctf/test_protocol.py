@@ -117,6 +117,14 @@ def test_how_each_kind_of_client_is_waited_for():
     assert started(False, real_time=True).requests()[0].quiet is None
 
 
+def test_a_late_ready_is_harmless():
+    engine = new_engine()
+    exchange(engine, hello(), hello())
+    exchange(engine, b"<rea")
+    exchange(engine, b"dy>\n" + command())
+    assert state(engine.world, "Blue0") == State.TAKING_ORDERS and not engine.facts(0)
+
+
 def test_a_command_may_be_split_across_ticks():
     engine = started(lockstep=False)
     exchange(engine, command()[:30])

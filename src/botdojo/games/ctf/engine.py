@@ -85,7 +85,9 @@ class CtfEngine(Engine):
         for seat, reply in replies.items():
             if not self._connected:
                 self._greet(seat, reply.data)
-            elif self.turn > 0:
+            elif self.turn == 0:  # Commands before <ready> are discarded.
+                self._commanders[seat].unread = reply.data.rpartition(b"\n")[2]
+            else:
                 self._read_orders(seat, reply)
         if self._connected and not self.faults:
             self._play_tick()

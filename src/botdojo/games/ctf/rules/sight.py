@@ -88,8 +88,9 @@ def refresh_views(s: Record) -> None:
             bot["sees"] = bot["perceives"] = 0
             bot["known"]["state"], bot["known"]["frame"] = bot["state"], s["frame"]
             continue
+        # Its perception may still name an enemy that died later in this frame. The SDK's own
+        # example relies on a holding bot always perceiving someone.
         bot["sees"] &= living
-        bot["perceives"] &= living
         if seen >> index & 1:
             give_away(s, bot)
             bot["known"]["state"] = bot["state"]
