@@ -168,7 +168,7 @@ def _arena_record(arena: Arena) -> Record:
     )
     record["guns"] = [tuple(weapon) for weapon in properties.weapons]
     record["width"], record["height"] = level.width, level.height
-    tiles = np.array([list(column) for column in level.columns])
+    tiles = level.array()
     for tile in Tile:
         where = tiles != Tile.EMPTY if tile == ANY_TILE else tiles == tile
         record["columns"][tile, : level.width] = where @ (1 << np.arange(level.height))

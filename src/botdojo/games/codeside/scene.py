@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from botdojo.core.shapes import Box, Circle, Cone, Line, Polygon, Shape, Tiles, seat_color
 from botdojo.games.codeside.settings import Properties
@@ -35,21 +35,22 @@ def name_of(item: Item | MineState) -> str:
 
 
 def level_shapes(level: Level) -> list[Shape]:
+    tiles = level.array()
     shapes: list[Shape] = [
         Tiles(_backdrop(level), {"x": "ground"}, alpha=0.6),
         Tiles(level.rows(), {"#": "block"}),
     ]
     for y in range(level.height):
-        for x, length in _runs(level, y, Tile.PLATFORM):
+        for x, length in _runs(tiles[:, y] == Tile.PLATFORM):
             shapes.append(Box(x, y + 0.75, length, 0.25, corner=0.1, color="wood"))
-        for x in range(level.width):
-            tile = level.tile(x, y)
+        above = tiles[:, min(y + 1, level.height - 1)]
+        for x, length in _runs((tiles[:, y] == Tile.WALL) & (above != Tile.WALL)):
+            shapes.append(Box(x, y + 0.85, length, 0.15, color="wall/light"))
+        for x, tile in enumerate(tiles[:, y].tolist()):
             if tile == Tile.LADDER:
                 shapes += _ladder(x, y)
             elif tile == Tile.JUMP_PAD:
                 shapes += _jump_pad(x, y)
-            elif tile == Tile.WALL and y + 1 < level.height and level.tile(x, y + 1) != Tile.WALL:
-                shapes.append(Box(x, y + 0.85, 1, 0.15, color="wall/light"))
     return shapes
 
 
@@ -61,10 +62,11 @@ def _backdrop(level: Level) -> list[str]:
     ]
 
 
-def _runs(level: Level, y: int, tile: Tile) -> Iterator[tuple[int, int]]:
-    for found, group in itertools.groupby(range(level.width), lambda x: level.tile(x, y)):
-        if found == tile:
-            cells = list(group)
+def _runs(flags: Iterable[bool]) -> Iterator[tuple[int, int]]:
+    """The start and length of each run of true flags."""
+    for found, group in itertools.groupby(enumerate(flags), lambda pair: pair[1]):
+        if found:
+            cells = [x for x, _ in group]
             yield cells[0], len(cells)
 
 

@@ -4,6 +4,8 @@ A `WORLD` is a position. An `ARENA` is all that positions of one game share: pro
 where the loot stands, and room for what a tick needs only while it runs.
 """
 
+from typing import cast
+
 import numpy as np
 
 from botdojo.games.codeside.settings import WEAPON_NAMES, Properties, WeaponParams
@@ -31,6 +33,9 @@ NOTHING = -1
 FALL, READY, PAD = map(int, Jump)
 PREPARING, IDLE, TRIGGERED, EXPLODED = map(int, MineState)
 ON_PAD, EXPLOSION, SHOT, HEAL, PICKUP_WEAPON, PICKUP_MINE, HIT = map(int, EventKind)
+
+wide = cast(type[int], np.int64)
+"""Makes a narrow field or a constant a full integer, so that its kernel is compiled only once."""
 
 MAX_EVENTS = 1024
 MAX_SHOTS = 128

@@ -8,7 +8,9 @@ import math
 from collections.abc import Mapping
 from enum import IntEnum
 
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from botdojo.games.codeside.settings import MAX_TEAM_SIZE, Properties
 
@@ -87,6 +89,10 @@ class Level(Struct, frozen=True):
         """The tile at a point. Outside the grid all is empty."""
         inside = 0 <= x < self.width and 0 <= y < self.height
         return Tile(self.columns[math.floor(x)][math.floor(y)]) if inside else Tile.EMPTY
+
+    def array(self) -> NDArray[np.uint8]:
+        """The tiles as `[x, y]`."""
+        return np.frombuffer(b"".join(self.columns), np.uint8).reshape(self.width, self.height)
 
     def rows(self) -> list[str]:
         """In the symbols of level files, bottom row first."""

@@ -19,24 +19,27 @@ class ChampionParams(BotParams):
 
     # Where to go
     one_way_paths: bool = param(True, doc="use drops and jump pads that have no way back")
-    unit_toll: float = param(20.0, 0, 60, "moves added to a path that passes through a unit")
+    unit_toll: float = param(20.0, 0, 60, "moves added to a path that passes through an enemy")
     pistol_detour: float = param(
         4.0, -30, 30, "moves that a rocket launcher is worth over a pistol"
     )
+    rocket_detour: float = param(
+        20.0, -30, 60, "moves that it is worth less with no mine to be had"
+    )
     rifle_detour: float = param(14.0, -30, 60, "moves that a rocket launcher is worth over a rifle")
     heal_below: float = param(0.55, 0, 1, "share of health at which to fetch a pack")
-    fighting_range: float = param(9.0, 3, 20, "the distance to keep in a gunfight")
+    fighting_range: float = param(8.0, 3, 20, "the distance to keep in a gunfight")
     play_the_clock: bool = param(True, doc="keep away when ahead, and press harder when not")
     patience: int = param(400, 60, 3600, "ticks to hunt with mines before trying something else")
     pressure: float = param(3.0, 0, 10, "how much harder by the end of the game")
 
     # The weights of the evaluation's terms
-    damage: float = param(1.0, 0, 5, "hits and blasts taken")
+    damage: float = param(1.7, 0, 5, "hits and blasts taken")
     pickups: float = param(1.0, 0, 5, "loot taken")
     path: float = param(4.0, 0.1, 20, "moves to the goal")
     freedom: float = param(1.5, 0, 10, "directions in which to dodge")
     helpless: float = param(4.0, 0, 20, "falling, or flying off a pad")
-    exposure: float = param(0.6, 0, 3, "damage to expect from a loaded gun")
+    exposure: float = param(0.5, 0, 3, "damage to expect from a loaded gun")
     head_seen: float = param(0.5, 0, 10, "an enemy sees the head")
     feet_seen: float = param(0.5, 0, 10, "an enemy sees the feet")
     reload_attack: float = param(0.2, 0, 3, "being near an enemy who is reloading")
@@ -47,7 +50,7 @@ class ChampionParams(BotParams):
     mean_pack: float = param(0.05, 0, 2, "mean moves to all health packs")
     pack_race: float = param(0.5, 0, 10, "being further than the enemy from its nearest pack")
     packs_behind: float = param(0.1, 0, 3, "packs on the far side from the enemy")
-    strike: float = param(1.0, 0, 5, "chances to blow up an enemy")
+    strike: float = param(1.5, 0, 5, "chances to blow up an enemy")
     mine_threat: float = param(1.0, 0, 5, "chances to be blown up")
     mine_margin: float = param(0.2, 0, 2, "nearness to a mine carrier while unable to strike")
     crowding: float = param(25.0, 0, 200, "one blast could reach a team-mate too")
@@ -70,5 +73,5 @@ class ChampionParams(BotParams):
     mine_defence: bool = param(True, doc="foresee the enemy's blast, and keep out of it")
     pacifist: bool = param(False, doc="with mines enough for a kill, fire at nothing else")
     hold_fire: float = param(0.4, 0, 2, "how much to value a loaded gun as a mine duel nears")
-    duel_discount: float = param(0.94, 0.7, 1, "what a tick's delay leaves of a blast's worth")
+    duel_discount: float = param(0.95, 0.7, 1, "what a tick's delay leaves of a blast's worth")
     caution: float = param(0.03, 0, 1, "tiles by which the enemy may strike before it is sure")

@@ -32,6 +32,7 @@ from botdojo.games.codeside.state import (
     PREPARING,
     SHOT,
     TRIGGERED,
+    wide,
 )
 from botdojo.games.codeside.view import MAX_BULLETS, MAX_MINES
 
@@ -116,7 +117,7 @@ def _fire(world: Record, arena: Record, unit: Record, gun: Record) -> None:
     bullet["x"], bullet["y"] = unit["x"], unit["y"] + arena["unit_height"] / 2
     bullet["vx"], bullet["vy"] = x / length * gun["bullet_speed"], y / length * gun["bullet_speed"]
     bullet["unit"], bullet["side"], bullet["weapon"] = unit["id"], unit["side"], unit["weapon"]
-    note(arena, SHOT, bullet["x"], bullet["y"], unit["spread"], np.int64(unit["weapon"]))
+    note(arena, SHOT, bullet["x"], bullet["y"], unit["spread"], wide(unit["weapon"]))
     unit["last_fire_tick"] = world["tick"]
     recoil(unit, gun)
 
@@ -205,7 +206,7 @@ def bullet_box(arena: Record, bullet: Record) -> Box:
 
 @kernel
 def strike(world: Record, arena: Record, bullet: Record, unit: Record) -> None:
-    _hurt(world, unit, arena["guns"][bullet["weapon"]]["damage"], np.int64(bullet["side"]))
+    _hurt(world, unit, arena["guns"][bullet["weapon"]]["damage"], wide(bullet["side"]))
     note(arena, HIT, bullet["x"], bullet["y"], 0.0, 0)
 
 

@@ -24,11 +24,11 @@ from botdojo.games.codeside.bots.champion.outlook import (
 )
 from botdojo.games.codeside.bots.champion.paths import Atlas
 from botdojo.games.codeside.bots.champion.planner import Planner
-from botdojo.games.codeside.bots.champion.sight import Sight
+from botdojo.games.codeside.bots.champion.sight import EYES, Sight
 from botdojo.games.codeside.bots.champion.tracks import lay_tracks
 from botdojo.games.codeside.bots.params import MAX_DEPTH, ChampionParams
 from botdojo.games.codeside.model import Model
-from botdojo.games.codeside.protocol import Action, Item, Jump, Observation, Unit, UnitAction
+from botdojo.games.codeside.protocol import Action, Item, Observation, Unit, UnitAction
 from botdojo.games.codeside.state import UNIT
 
 _STILL = 0.03
@@ -121,9 +121,10 @@ class Champion(Bot[Observation, Action]):
         self._outlook["mines_wanted"] = self._navigator.mines_wanted(unit, seen)
         meter = budget.meter(self._share(turn, seen), stride=200)
         gene = self._planner.choose(unit.id, self._context(unit), meter)
-        action = _movement(gene, unit, seen)
+        steered = self._model.world["units"][self._outlook["index"]]
+        action = UnitAction(*steered[["velocity", "jump", "jump_down"]].item())
         action.swap_weapon = goal.kind == "weapon" and self._navigator.is_at_goal(unit)
-        eyes = seen.properties.unit_height * 0.6
+        eyes = seen.properties.unit_height * EYES
         in_sight = self._sight.seen_from(self._atlas.cell(unit.x, unit.y + eyes))
         shot = None
         if unit.weapon:
@@ -153,14 +154,3 @@ def _heading(before: Unit, now: Unit) -> int:
     across, rise = now.x - before.x, now.y - before.y
     vertical = JUMP if rise > _STILL else DROP if rise < -_STILL and now.on_ladder else LEVEL
     return STAY + (across > _STILL) - (across < -_STILL) + vertical
-
-
-def _movement(gene: int, unit: Unit, seen: Observation) -> UnitAction:
-    """The same as `tracks.steer` does in rollouts."""
-    across = gene % JUMP
-    vertical = gene % SHOOT - across
-    return UnitAction(
-        velocity=(across - STAY) * seen.properties.unit_max_horizontal_speed,
-        jump=vertical == JUMP and unit.jump != Jump.FALL,
-        jump_down=vertical == DROP,
-    )

@@ -7,7 +7,7 @@ from botdojo.core.jit import Record
 from botdojo.games.codeside.bots.champion.goals import Goal
 from botdojo.games.codeside.bots.champion.outlook import EXPECTED
 from botdojo.games.codeside.bots.champion.paths import Atlas
-from botdojo.games.codeside.bots.champion.sight import Sight
+from botdojo.games.codeside.bots.champion.sight import EYES, Sight
 from botdojo.games.codeside.bots.champion.stakes import Kit, kit, with_mines_at_hand
 from botdojo.games.codeside.bots.champion.tracks import HEADING_LASTS
 from botdojo.games.codeside.bots.params import ChampionParams
@@ -25,6 +25,8 @@ _FRAGILITY = 4.0
 """How much more a gun is feared when one hit from it would kill."""
 _RESTING_RANGE = 1.5
 """Times the fighting range, for a unit that is sitting on a lead."""
+_ERRAND_RANGE = 0.7
+"""The same, for one that is fetching something."""
 _RANGE_SHIFT = 2.0
 """Tiles further off for a gun that is ready later, and as many for a whole life less."""
 
@@ -99,10 +101,8 @@ class Briefing:
         threat = kit(with_mines_at_hand(enemy, seen), unit, seen) if params.mine_defence else Kit()
         foe["threat"] = threat._replace(worth=threat.worth * self._prudence(seen))
         foe["nearest"], foe["furthest"] = self._wanted_range(unit, enemy, goal, rules)
-        soon, eyes = (
-            self._outlook["tracks"][HEADING_LASTS // 2, EXPECTED, index],
-            rules.unit_height * 0.6,
-        )
+        soon = self._outlook["tracks"][HEADING_LASTS // 2, EXPECTED, index]
+        eyes = rules.unit_height * EYES
         now = self._sight.seen_from(self._atlas.cell(enemy.x, enemy.y + eyes))
         then = self._sight.seen_from(self._atlas.cell(soon["x"], soon["y"] + eyes))
         foe["sees"][: len(now)] = 0.5 * now + 0.5 * then
@@ -117,4 +117,4 @@ class Briefing:
         wanted = self._params.fighting_range + _RANGE_SHIFT * (slower + weaker - 0.5)
         if goal.kind in ("gunfight", "siege"):
             return wanted - 1, wanted + _RANGE_SHIFT
-        return wanted * (_RESTING_RANGE if goal.kind == "rest" else 0.7), math.inf
+        return wanted * (_RESTING_RANGE if goal.kind == "rest" else _ERRAND_RANGE), math.inf

@@ -19,6 +19,7 @@ from botdojo.games.codeside.rules.movement import on_firm_ground
 from botdojo.games.codeside.state import NOTHING
 
 ALL_TRACKS = (1 << MOVES) - 1
+_TIE = 0.5
 _WORST_CASE = 0.7
 """The part of the stake that the first lost track costs."""
 _MARGIN = 4.0
@@ -43,45 +44,44 @@ def _delay(kit: Record, ready: float) -> float:
 @kernel
 def weigh_duel(outlook: Record, arena: Record, rollout: Record, which: int, time: int) -> None:
     """Add the terms for one foe at the start of tick `time`."""
-    foe, unit, terms = outlook["foes"][which], rollout["unit"], rollout["terms"]
-    attack, threat, tracks = foe["attack"], foe["threat"], outlook["tracks"][time]
+    foe, unit = outlook["foes"][which], rollout["unit"]
+    attack, threat = foe["attack"], foe["threat"]
     ours = _delay(attack, unit["fire_timer"] / arena["tick_seconds"])
     theirs = _delay(threat, foe["ready"] - time)
     if threat["worth"] > 0:
         _weigh_nearness(outlook, rollout, foe, time, ours < NEVER)
-    if ours < NEVER and (
-        not on_firm_ground(unit, arena) or _reaches_mate(outlook, unit, attack, time)
-    ):
+    if not on_firm_ground(unit, arena) or _reaches_mate(outlook, unit, attack, time):
         ours = NEVER
     if ours == NEVER and theirs == NEVER:
         return
-    speed, discount = (
-        arena["unit_max_horizontal_speed"] * arena["tick_seconds"],
-        outlook["duel_discount"][time],
-    )
+    # A blast is sure if the victim is deeper within it than it can run before it comes.
+    speed = arena["unit_max_horizontal_speed"] * arena["tick_seconds"]
+    our_depth, their_depth = ours * speed, theirs * speed - outlook["caution"]
     for track in range(MOVES):
-        point = tracks[track, foe["index"]]
+        point = outlook["tracks"][time, track, foe["index"]]
         across, rise = point["x"] - unit["x"], point["y"] - unit["y"]
-        we_can = depth_in_blast(attack, across, rise) > ours * speed
-        they_can = point["firm"] & (
-            depth_in_blast(threat, across, -rise) > theirs * speed - outlook["caution"]
-        )
+        we_can = depth_in_blast(attack, across, rise) > our_depth
+        they_can = point["firm"] & (depth_in_blast(threat, across, -rise) > their_depth)
         if (we_can | they_can) and rollout["undecided"][which] >> track & 1:
             rollout["undecided"][which] ^= 1 << track
             won = 1.0 if we_can else 0.0
             if we_can and they_can:
-                won = 1.0 if ours < theirs else 0.5 if ours == theirs else 0.0
-            terms[STRIKE] += won * attack["worth"] * discount / MOVES
-            share = (1 - _WORST_CASE) / MOVES
-            if won == 0.5:
-                share = 1 / MOVES
-            elif won == 0 and not rollout["threatened"][which]:
-                rollout["threatened"][which] = 1
-                share += _WORST_CASE
-            stake = threat["worth"] + arena["kill_score"] * _reaches_mate(
-                outlook, point, threat, time
-            )
-            terms[MINE_THREAT] -= (1 - won) * stake * discount * share
+                won = 1.0 if ours < theirs else _TIE if ours == theirs else 0.0
+            discount = outlook["duel_discount"][time]
+            rollout["terms"][STRIKE] += won * attack["worth"] * discount / MOVES
+            both = _reaches_mate(outlook, point, threat, time)
+            stake = threat["worth"] + arena["kill_score"] * both
+            rollout["terms"][MINE_THREAT] -= _share_lost(rollout, which, won) * stake * discount
+
+
+@inlined
+def _share_lost(rollout: Record, which: int, won: float) -> float:
+    """How much of the stake a track's result costs."""
+    if won > 0:
+        return (1 - won) / MOVES
+    first = not rollout["threatened"][which]
+    rollout["threatened"][which] = 1
+    return (1 - _WORST_CASE) / MOVES + _WORST_CASE * first
 
 
 @inlined

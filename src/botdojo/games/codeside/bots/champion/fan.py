@@ -12,7 +12,7 @@ from botdojo.core.jit import Array, Record, entry, inlined, kernel
 from botdojo.games.codeside.bots.champion.outlook import EXPECTED, MOVES
 from botdojo.games.codeside.bots.champion.tracks import flight_time, meeting, shifted
 from botdojo.games.codeside.rules.geometry import Box, contact, mine_box, overlap, square, unit_box
-from botdojo.games.codeside.state import NOTHING, record
+from botdojo.games.codeside.state import NOTHING, record, wide
 
 VERDICT = record(sure="f8", possible="f8", sure_harm="f8", possible_harm="f8", reckless="?")
 """Points, with a death counting as the kill score, so it outweighs any damage. A trajectory is
@@ -104,7 +104,7 @@ def _first_victim(
         if index == outlook["index"]:
             continue
         if world["units"][index]["side"] == side:
-            when = meeting(outlook, arena, index, np.int64(EXPECTED), box, dx, dy, end)
+            when = meeting(outlook, arena, index, wide(EXPECTED), box, dx, dy, end)
         else:
             # Start the bullet ahead, by what it gains on the enemy before that can react.
             now, then = outlook["tracks"][0, EXPECTED, index], outlook["tracks"][1, EXPECTED, index]

@@ -8,7 +8,7 @@ import numpy as np
 
 from botdojo.core.jit import Array, Record
 from botdojo.games.codeside.bots.champion.paths import LOST, PHASES, Atlas
-from botdojo.games.codeside.bots.champion.sight import Sight
+from botdojo.games.codeside.bots.champion.sight import EYES, Sight
 from botdojo.games.codeside.bots.champion.stakes import kit, mines_to_kill
 from botdojo.games.codeside.bots.params import ChampionParams
 from botdojo.games.codeside.model import Model
@@ -43,7 +43,6 @@ class Navigator:
         self.tables = np.array(fields, np.int16).reshape(len(fields), len(atlas.links))
         self._rest = Goal("rest", np.zeros(len(atlas.links), np.int16))
         self._x, self._y = np.transpose([atlas.centre(cell) for cell in range(len(atlas.firm))])
-        self._handicap = (params.pistol_detour, params.rifle_detour, 0.0)
         self._hunting: Counter[int] = Counter()
         """By unit, the ticks that it has hunted with mines since the lead last changed."""
         self._lead = 0
@@ -80,10 +79,8 @@ class Navigator:
     def is_at_goal(self, unit: Unit) -> bool:
         """Whether a unit's goal is the nearest weapon, so that a swap can take no other."""
         places = self._model.loot_places
-        weapons = [box for box, item in enumerate(self._items) if 0 <= item < len(self._handicap)]
-        nearest = min(
-            weapons, key=lambda box: math.dist(places[box], (unit.x, unit.y)), default=None
-        )
+        here = (unit.x, unit.y)
+        nearest = min(self._weapon_boxes(), key=lambda box: math.dist(places[box], here))
         return nearest == self.goals[unit.id].box
 
     def weigh_packs(self, packs: Record, seen: Observation) -> None:
@@ -104,6 +101,9 @@ class Navigator:
     def _boxes(self, item: Item) -> list[int]:
         return [box for box, held in enumerate(self._items) if held == item]
 
+    def _weapon_boxes(self) -> list[int]:
+        return [box for box, held in enumerate(self._items) if 0 <= held <= Item.ROCKET_LAUNCHER]
+
     def _wishes(self, unit: Unit, seen: Observation) -> list[tuple[int, float, str, int]]:
         """The boxes that a unit wants, best first, as (priority, cost, kind, box)."""
         needs = {"weapon": self._weapons_wanted(unit, seen)}
@@ -122,16 +122,20 @@ class Navigator:
 
     def _weapons_wanted(self, unit: Unit, seen: Observation) -> dict[int, float]:
         """Each weapon worth fetching, with its handicap in moves."""
-        handicaps = {
-            box: self._handicap[item]
-            for box, item in enumerate(self._items)
-            if 0 <= item < len(self._handicap)
-        }
+        # A rocket launcher is the best detonator, and the worst gun.
+        params = self._params
+        detonates = params.mine_blast and (unit.mines > 0 or Item.MINE in self._items)
+        by_kind = (
+            params.pistol_detour,
+            params.rifle_detour,
+            0.0 if detonates else params.rocket_detour,
+        )
+        handicaps = {box: by_kind[self._items[box]] for box in self._weapon_boxes()}
         if unit.weapon is None:
             return handicaps
         if any(abs(e.x - unit.x) + abs(e.y - unit.y) < _SAFE_TO_SWAP for e in seen.enemies):
             return {}
-        held, moves = self._handicap[unit.weapon.kind], self._moves[unit.id]
+        held, moves = by_kind[unit.weapon.kind], self._moves[unit.id]
         return {box: cost for box, cost in handicaps.items() if cost + moves[box] < held}
 
     def _hindrance(self, unit: Unit, box: int, kind: str, seen: Observation) -> float:
@@ -166,11 +170,8 @@ class Navigator:
         kind, spots = "blast", np.zeros(len(self._x), bool)
         prey = [e for e in seen.enemies if self._params.mine_blast and kit(unit, e, seen).worth > 0]
         if not prey or self._is_stalled(unit, seen):
-            if (
-                self._params.play_the_clock
-                and seen.lead > 0
-                and not self._mate_is_pressed(unit, seen)
-            ):
+            content = self._params.play_the_clock and seen.lead > 0
+            if content and not self._mate_is_pressed(unit, seen):
                 return self._rest
             kind, prey = "siege" if prey else "gunfight", []
         for enemy in prey or seen.enemies:
@@ -178,16 +179,11 @@ class Navigator:
             across, rise = abs(self._x[cell] - self._x), self._y[cell] - self._y
             if prey:
                 reach = kit(unit, enemy, seen)
-                near = (
-                    (across < reach.across - 1) & (rise < reach.above - 1) & (-rise < reach.below)
-                )
-                spots |= near & self._atlas.firm
+                level = (-reach.below < rise) & (rise < reach.above - 1)
+                spots |= level & (across < reach.across - 1) & self._atlas.firm
             else:
                 near = np.hypot(across, rise) < self._params.fighting_range
-                spots |= (
-                    near
-                    & self._atlas.waypoints
-                    & self._sight.seen_from(cell + (cell + 1 < len(spots)))
-                )
+                eyes = self._atlas.cell(enemy.x, enemy.y + EYES * seen.properties.unit_height)
+                spots |= near & self._atlas.waypoints & self._sight.seen_from(eyes)
             spots[cell] = True
         return Goal(kind, self._atlas.field(tuple(np.flatnonzero(spots).tolist())))

@@ -15,7 +15,7 @@ from botdojo.search.grid import NONE
 
 _GOAL_COLORS = {"pack": "good", "weapon": "warn", "mine": "info"}
 _DODGE_TICKS = 25
-_GRAPH_RADIUS = 3
+_GRAPH_RADIUS = 2
 """The whole graph in every tick would fill the replay, so only the part around a unit is drawn."""
 
 
@@ -38,10 +38,8 @@ def draw_tracks(draw: Canvas, outlook: Record, seen: Observation) -> None:
         reaches = [kit(unit, other, seen) for other in seen.units if other.player != unit.player]
         if (reach := max(reaches)).worth > 0:
             left, bottom = round(unit.x - reach.across, 2), round(unit.y + middle - reach.below, 2)
-            size, color = (
-                (2 * reach.across, reach.above + reach.below),
-                "good" if ours else "danger",
-            )
+            size = (2 * reach.across, reach.above + reach.below)
+            color = "good" if ours else "danger"
             tip = f"a blast is worth {reach.worth:.0f}"
             draw("blast reach", Box(left, bottom, *size, 0.04, color=color, alpha=0.6, tip=tip))
     for hazard in outlook["hazards"][: outlook["hazard_count"]]:

@@ -16,7 +16,7 @@ from botdojo.games.codeside.bots.champion.outlook import MOVES, POINT
 from botdojo.games.codeside.bots.champion.tracks import walk
 from botdojo.games.codeside.rules.geometry import EPS, cell_of, covers, unit_box
 from botdojo.games.codeside.rules.movement import rising_speed
-from botdojo.games.codeside.state import FALL, PAD, READY, UNIT, WALL
+from botdojo.games.codeside.state import FALL, PAD, READY, UNIT, WALL, wide
 from botdojo.games.codeside.view import Level, Tile
 from botdojo.search.grid import NONE, UNREACHED, bfs, new_wave
 
@@ -92,7 +92,7 @@ def _descend(links: Array, field: Array, node: int, path: Array) -> int:
         count += 1
         for there in links[here]:
             if there != NONE and field[there] < field[node]:
-                node = np.int64(there)
+                node = wide(there)
         if node == here:
             break
     return count
@@ -103,7 +103,7 @@ class Atlas:
 
     def __init__(self, level: Level, arena: Record, *, one_way: bool) -> None:
         self._arena, self.width, self.height = arena, level.width, level.height
-        tiles = np.array([list(column) for column in level.columns])
+        tiles = level.array()
         floors = np.zeros(tiles.shape, bool)
         floors[:, 1:] = np.isin(tiles[:, :-1], (Tile.WALL, Tile.PLATFORM))
         self.firm = (floors & np.isin(tiles, (Tile.EMPTY, Tile.PLATFORM))).ravel()

@@ -1,5 +1,7 @@
 """Plans for one unit: evolved, or a berserk charge when that cannot fail."""
 
+from typing import cast
+
 import numpy as np
 
 from botdojo.core.budget import Meter
@@ -21,11 +23,12 @@ from botdojo.games.codeside.bots.champion.outlook import (
     STAY,
     STRIKE,
 )
-from botdojo.games.codeside.bots.champion.tracks import mark, walk
+from botdojo.games.codeside.bots.champion.tracks import mark, steer, walk
 from botdojo.games.codeside.bots.params import ChampionParams
-from botdojo.games.codeside.state import NOTHING
+from botdojo.games.codeside.state import NOTHING, wide
 from botdojo.search.evolution import Breeding, Population, evolve, new_population, plan_of, rolled
 
+_as_gene = cast(type[int], np.int32)
 _HOOK = 8
 """Ticks in the first leg of a hook-shaped plan."""
 _CHARGE_LOSS = 0.3
@@ -60,8 +63,9 @@ def _search(
 
 @entry
 def _announce(context: Context, spare: Array, plan: Array) -> None:
-    """Make a plan the unit's expected track, for its gun and its team-mates to go by."""
-    outlook, _, arena, _ = context
+    """Give a unit a plan's first move, and make the plan its expected track for others to go by."""
+    outlook, world, arena, _ = context
+    steer(world["units"][outlook["index"]], arena, wide(plan[0]["action"]))
     unit, tracks = _begin(context, spare)["unit"], outlook["tracks"]
     gene, left = 0, plan[0]["repeats"]
     for time in range(1, outlook["depth"] + 1):
@@ -69,7 +73,7 @@ def _announce(context: Context, spare: Array, plan: Array) -> None:
             gene += 1
             left = plan[gene]["repeats"]
         left -= 1
-        action, crowd = np.int64(plan[gene]["action"]), tracks[time, EXPECTED]
+        action, crowd = wide(plan[gene]["action"]), tracks[time, EXPECTED]
         walk(unit, action, crowd, outlook["unit_count"], arena, arena["tick_seconds"])
         mark(crowd[outlook["index"]], unit, arena)
 
@@ -98,7 +102,7 @@ def _catches(context: Context, spare: Array, which: int, escape: int) -> bool:
     for time in range(outlook["depth"]):
         point = outlook["tracks"][time, escape, foe["index"]]
         action = _towards(unit["x"], unit["y"], point, foe["attack"])
-        advance(context, rollout, np.int32(action), time)
+        advance(context, rollout, _as_gene(action), time)
         if terms[MINE_THREAT] < 0 or terms[DAMAGE] < -_CHARGE_LOSS * foe["attack"]["worth"]:
             return False
         if not rollout["undecided"][which] >> escape & 1:

@@ -9,6 +9,9 @@ from botdojo.core.jit import Array, entry
 from botdojo.games.codeside.view import Level, Tile
 from botdojo.search.rays import line_of_sight
 
+EYES = 0.6
+"""The part of its height from which a unit is taken to look, and at which it is seen."""
+
 
 @entry
 def _look(walls: Array, x: int, y: int, seen: Array) -> None:
@@ -23,8 +26,7 @@ class Sight:
     """Each set is cast when it is first asked for, and kept."""
 
     def __init__(self, level: Level) -> None:
-        tiles = np.array([list(column) for column in level.columns])
-        self._walls = np.ascontiguousarray((tiles == Tile.WALL).T)
+        self._walls = np.ascontiguousarray(level.array().T == Tile.WALL)
         self._height = level.height
         self._sets: dict[int, Array] = {}
 

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from botdojo.core.jit import Array, Record, entry, inlined, kernel
 from botdojo.games.codeside.bots.champion.outlook import (
     DROP,
@@ -23,7 +21,7 @@ from botdojo.games.codeside.rules.geometry import (
     wall_contact,
 )
 from botdojo.games.codeside.rules.movement import move, on_firm_ground
-from botdojo.games.codeside.state import EXPLODED, FALL, NOTHING, TRIGGERED
+from botdojo.games.codeside.state import EXPLODED, FALL, NOTHING, TRIGGERED, wide
 
 HEADING_LASTS = 10
 """Ticks for which an enemy is expected to go on as it was going."""
@@ -71,7 +69,7 @@ def lay_tracks(outlook: Record, world: Record, arena: Record, spare: Array) -> N
                 action = track
                 if track == EXPECTED:
                     action = outlook["headings"][index] if time < HEADING_LASTS else STAY
-                walk(unit, action, tracks[0, 0], np.int64(0), arena, arena["tick_seconds"])
+                walk(unit, action, tracks[0, 0], wide(0), arena, arena["tick_seconds"])
                 mark(tracks[time + 1, track, index], unit, arena)
     outlook["hazard_count"] = 0
     for index in range(world["mine_count"]):
@@ -113,7 +111,7 @@ def _add_bullet(outlook: Record, arena: Record, bullet: Record) -> None:
     for index in range(outlook["unit_count"]):
         point = outlook["tracks"][0, EXPECTED, index]
         if point["id"] != bullet["unit"]:
-            early = min(early, meeting(outlook, arena, index, np.int64(EXPECTED), box, dx, dy, end))
+            early = min(early, meeting(outlook, arena, index, wide(EXPECTED), box, dx, dy, end))
     if early < end:
         blast = _add(outlook, x + dx * early, y + dy * early, early)
         blast["blast_radius"] = gun["explosion_radius"]
