@@ -86,8 +86,8 @@ def compare(rows: int, cols: int, players: int, ants: int, peer: str | None, rou
     if peer:
         ratios = sorted(a / b for a, b in zip(ours, theirs, strict=True))
         print(
-            f"  peer {statistics.median(theirs):,.0f} turns/s; ratio {statistics.median(ratios):.0f}"
-            f" ({ratios[0]:.0f} to {ratios[-1]:.0f})"
+            f"  peer {statistics.median(theirs):,.0f} turns/s;"
+            f" ratio {statistics.median(ratios):.0f} ({ratios[0]:.0f} to {ratios[-1]:.0f})"
         )
 
 

@@ -1,5 +1,6 @@
 """Whole games: the ladder of bots, the starters, and what a replay shows."""
 
+import subprocess
 import sys
 
 import msgspec
@@ -76,3 +77,17 @@ def test_the_standalone_starter_beats_random():
         (1, "ok"),
         (2, "ok"),
     ]
+
+
+COLD_ENTRIES = """
+from botdojo.core.jit_cache import CachedDispatcher
+from botdojo.games.ants.bots.champion.bot import Champion
+Champion.warm_up()
+for entry in CachedDispatcher.everyone:
+    if "champion" in entry.py_func.__module__ and not entry.overloads:
+        print(entry.py_func.__name__)
+"""
+
+
+def test_warming_up_reaches_every_entry_of_the_champion():
+    assert subprocess.check_output([sys.executable, "-c", COLD_ENTRIES], text=True) == ""

@@ -70,6 +70,8 @@ def test_other_files_are_left_to_other_games(tmp_path, exported):
         assert import_replay(tmp_path / "file") is None
     (tmp_path / "file").write_bytes(b"\xef\xbb\xbf\r\n" + exported)
     assert import_replay(tmp_path / "file").result.turns == 12
+    (tmp_path / "file").write_bytes(exported.replace(b'"greedy"', b"null"))
+    assert import_replay(tmp_path / "file").result.players[0].bot == "player 0"
     (tmp_path / "file").write_bytes(exported[:-20])
     with pytest.raises(UserError, match="damaged Ants replay"):
         import_replay(tmp_path / "file")

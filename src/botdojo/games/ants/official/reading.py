@@ -79,17 +79,19 @@ def _convert(document: Document) -> Replay:
         last_turns=document.playerturns,
         bonus=data.bonus,
     )
-    names = (
-        document.playernames
-        + [f"player {seat}" for seat in range(data.players)][len(document.playernames) :]
-    )
+    names = dict(enumerate(document.playernames))
     seats, players = [], []
     for seat, rank in enumerate(ranks(document.score)):
         status = _STATUSES.get(fates[seat])
         fault = status and Fault(status, document.playerturns[seat], fates[seat])
         seats.append(Seat(fault=fault))
         players.append(
-            Standing(bot=names[seat], rank=rank, score=document.score[seat], status=status or "ok")
+            Standing(
+                bot=names.get(seat) or f"player {seat}",
+                rank=rank,
+                score=document.score[seat],
+                status=status or "ok",
+            )
         )
     return Replay(
         result=Result(

@@ -75,9 +75,9 @@ class Data(msgspec.Struct, kw_only=True):
 class Document(msgspec.Struct, kw_only=True):
     challenge: str
     replayformat: str = "json"
-    game_id: int | str = 0
-    location: str = "localhost"
-    playernames: list[str] = []
+    game_id: int | str | None = 0
+    location: str | None = "localhost"
+    playernames: list[str | None] = []
     game_length: Annotated[int, msgspec.Meta(ge=0, le=MAX_TURNS)]
     score: list[Number]
     rank: list[int] = []

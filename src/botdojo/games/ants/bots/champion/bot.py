@@ -19,8 +19,8 @@ from botdojo.games.ants.protocol import Action, Info, Observation
 
 _CLOCK_STRIDE = 64
 _EVERY_JOB = """
-    a.a.a.a.%.....*..a....b.1
-    ........%........a.......
+    a.a.a.a.%.....*..a.a..b.1
+    ........%.............b..
 """
 
 
