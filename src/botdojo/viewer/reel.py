@@ -144,4 +144,5 @@ class Reel:
 
 
 def _milliseconds(move: Move | None) -> float | None:
-    return round(move.seconds * 1000, 2) if move and move.reply is not None else None
+    """None where no time was measured, as in a contest's own replays."""
+    return round(move.seconds * 1000, 2) if move and move.seconds else None

@@ -22,7 +22,7 @@ export class Inspector {
     const effort = [
       typeof milliseconds === "number" && `${formatNumber(milliseconds)} ms`,
       thought.nodes > 0 && `${formatNumber(thought.nodes)} nodes`,
-      player.worst_ms !== null && `slowest turn ${formatNumber(player.worst_ms)} ms`,
+      player.worst_ms > 0 && `slowest turn ${formatNumber(player.worst_ms)} ms`,
     ];
     const trouble = [
       failed && `${player.status}: ${player.reason}`,

@@ -3,6 +3,7 @@
 import { byId, element } from "botdojo/dom.js";
 
 const MAX_CHECKBOXES = 64;
+const PARENTHESISED = /^\((.+)\)$/;
 
 export class Layers {
   /** By name, what the user has switched on or off. */
@@ -30,7 +31,7 @@ export class Layers {
   notice(shapes) {
     for (const { layer, shape } of shapes) {
       if (!layer || this.#defaults.has(layer) || this.#defaults.size >= MAX_CHECKBOXES) continue;
-      const on = !/^\(.*\)$/.test(layer) && !(shape === "heat" && this.#hasHeat);
+      const on = !PARENTHESISED.test(layer) && !(shape === "heat" && this.#hasHeat);
       this.#defaults.set(layer, on);
       this.#hasHeat ||= on && shape === "heat";
       this.#stale = true;
@@ -53,7 +54,8 @@ export class Layers {
         this.choices.set(layer, box.checked);
         this.onChange();
       };
-      return element("label", {}, box, element("span", { className: "name" }, layer));
+      const name = layer.replace(PARENTHESISED, "$1");
+      return element("label", {}, box, element("span", { className: "name" }, name));
     });
     byId("layers").replaceChildren(...labels);
     this.#stale = false;

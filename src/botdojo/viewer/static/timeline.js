@@ -79,7 +79,8 @@ export class Timeline {
       return button;
     });
     byId("series").replaceChildren(...buttons);
-    buttons[0].click();
+    const varies = ({ values }) => values.some((row) => String(row) !== String(values[0]));
+    buttons[Math.max(allSeries.findIndex(varies), 0)].click();
   }
 
   /** `position` counts frames, and may lie between two. */
