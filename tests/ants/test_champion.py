@@ -301,3 +301,13 @@ def test_tiny_boards_and_odd_radii_get_legal_moves(drawing, radius2):
         action = Champion.create(draw=True).act(seen, Budget(nodes=2000))
         ends = [seen.moves(ant)[action[ant]] if ant in action else ant for ant in seen.my_ants]
         assert len(set(ends)) == len(ends)
+
+
+def test_a_stand_off_at_the_hill_does_not_take_every_ant_from_scouting():
+    position = """
+        ...............0a.aa....bbbb
+        %%%%%%%%%%%%%%%%%%%a%%%%%%%%
+    """
+    for share, way in ((0.25, "w"), (0, "e")):
+        bot = Champion.create(scout_reserve=share, scout_threshold=30)
+        assert moves(bot, position, viewradius2=77).get((0, 16)) == way

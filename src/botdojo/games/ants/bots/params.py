@@ -31,6 +31,7 @@ class ChampionParams(BotParams):
     scout_reach: int = param(16, 9, 20, "steps within which a scout looks for unseen land")
     scout_threshold: float = param(250, 30, 3000, "cell-turns unseen that earn a scout", log=True)
     unexplored_age: int = param(90, 10, 200, "turns unseen that unexplored land counts for")
+    scout_reserve: float = param(0.25, 0, 0.5, "share of ants that only an alarm keeps from food")
     post_share: float = param(0.2, 0, 0.6, "share of the ants that may walk to far unseen land")
     scout_pull: float = param(0.04, 0.005, 0.3, "worth of a scout's best step", log=True)
     spreading: bool = param(True, doc="roam away from the four nearest friends")

@@ -65,6 +65,7 @@ class Champion(Bot[Observation, Action]):
             (hills.sound_alarm, on.hill_defence),
             (hills.pounce, on.raiding and not trading),
             (food.gather, on.gathering),
+            (scouting.reserve, on.scouting),
             (hills.defend, on.hill_defence),
             (hills.raid, on.raiding),
             (fronts.hold, on.reinforcing),

@@ -8,7 +8,7 @@ import numpy as np
 
 from botdojo.core.jit import Array, Record, entry, kernel
 from botdojo.games.ants.bots.champion.colony import Colony
-from botdojo.games.ants.bots.champion.units import FOOD, FREE, SCOUT
+from botdojo.games.ants.bots.champion.units import FOOD, FREE, RESERVE, SCOUT
 from botdojo.games.ants.geometry import STAY, Grid
 from botdojo.search.grid import NONE, UNREACHED, Wave, bfs, wide
 
@@ -25,9 +25,18 @@ POST_HANDICAP = 10
 FEWEST_POSTS = 4
 
 
+def reserve(colony: Colony) -> None:
+    """Keep the ants farthest from the enemy for `scout`, or a stand-off would starve the colony."""
+    ants, free = colony.ants, colony.having(FREE)
+    count = round(colony.params.scout_reserve * len(ants)) - len(colony.having(FOOD))
+    safest = np.argsort(-colony.from_them.steps[ants["cell"][free]], kind="stable")
+    ants["job"][free[safest[: max(count, 0)]]] = RESERVE
+
+
 def scout(colony: Colony) -> None:
     """Claim the free ants that have enough unseen land near them, then send others to the rest."""
     params, ants = colony.params, colony.ants
+    ants["job"][colony.having(RESERVE)] = FREE
     worth = _worth(colony)
     to_unseen = colony.spread(np.flatnonzero(worth), params.scout_reach)[ants["cell"]]
     order = np.argsort(to_unseen, kind="stable")[: np.count_nonzero(to_unseen < UNREACHED)]

@@ -8,8 +8,8 @@ from botdojo.search.grid import wide
 
 MOVES = STAY + 1
 
-JOBS = ("free", "food", "escort", "defend", "raid", "scout", "front", "siege", "roam")
-FREE, FOOD, ESCORT, DEFEND, RAID, SCOUT, FRONT, SIEGE, ROAM = range(len(JOBS))
+JOBS = ("free", "food", "escort", "defend", "raid", "scout", "front", "siege", "roam", "reserve")
+FREE, FOOD, ESCORT, DEFEND, RAID, SCOUT, FRONT, SIEGE, ROAM, RESERVE = range(len(JOBS))
 
 OUT_OF_REACH, WINNING, EVEN, LOSING = range(4)
 """The outlook of a move, if everyone who can reach its cell does."""
