@@ -132,3 +132,10 @@ def test_the_model_plays_a_turn_and_leaves_its_copy_alone():
     assert before.ants == {(0, 0): 0, (0, 4): 1, (0, 7): 0, (1, 0): 0}
     with pytest.raises(ValueError, match="no ant"):
         before.play({(2, 2): "n"})
+
+
+def test_the_client_refuses_two_ants_on_one_cell():
+    client, stream = AntsClient(Mind(Greedy.create())), io.BytesIO(SETUP)
+    client.answer(stream)
+    with pytest.raises(ProtocolError, match="one cell"):
+        client.answer(io.BytesIO(b"turn 1\na 2 2 0\na 2 2 0\ngo\n"))

@@ -128,6 +128,8 @@ def parse_view(info: Info, turn: int, water: Grid, lines: Iterable[list[bytes]])
             seen.dead.append(((row, col), owner))
         else:
             raise _unexpected(words)
+    if len(set(seen.my_ants)) < len(seen.my_ants):
+        raise ProtocolError(f"turn {turn} has two of our ants on one cell")
     return seen
 
 
