@@ -3,11 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypedDict, Unpack
 
-from botdojo.core.errors import UserError
+from botdojo.core.errors import UserError, unknown
 from botdojo.core.referee import Fixture, Outcome
 from botdojo.play import roster
 from botdojo.play.table import Table
+
+
+class Options(TypedDict, total=False):
+    """As on the command line. By default the seed is fresh, and overlays are drawn."""
+
+    seed: int | None
+    map: str | Path | None
+    settings: Mapping[str, object]
+    strict_clock: bool
+    draw: bool
 
 
 @dataclass(frozen=True)
@@ -18,50 +29,34 @@ class Plan:
     fixture: Fixture
 
 
-def plan_game(
-    game: str,
-    *bots: str,
-    seed: int | None = None,
-    map: str | Path | None = None,
-    settings: Mapping[str, object] | None = None,
-    strict_clock: bool = False,
-    draw: bool = True,
-) -> Plan:
+def plan_game(game: str, *bots: str, **options: Unpack[Options]) -> Plan:
+    for name in options.keys() - Options.__optional_keys__:
+        raise unknown("option", name, Options.__optional_keys__)
     referee = roster.find_referee(game)
     roster.check_players(referee, len(bots))
-    maps = referee.maps(str(map)) if map else []
+    maps = referee.maps(str(place)) if (place := options.get("map")) else []
     if len(maps) > 1:
-        raise UserError(f"{map} holds {len(maps)} maps, and one game takes one.")
+        raise UserError(f"{place} holds {len(maps)} maps, and one game takes one.")
     if maps and maps[0].players not in (None, len(bots)):
         raise UserError(f"{maps[0].name} is for {maps[0].players} players, not {len(bots)}.")
     entrants = {spec: roster.resolve(referee, spec, freeze=False) for spec in dict.fromkeys(bots)}
     fixture = Fixture(
         seats=tuple(entrants[spec] for spec in bots),
-        seed=roster.choose_seed(referee, seed),
-        settings=referee.settings(settings or {}),
+        seed=roster.choose_seed(referee, options.get("seed")),
+        settings=referee.settings(options.get("settings", {})),
         map=maps[0] if maps else None,
-        strict_clock=strict_clock,
-        draw=draw,
+        strict_clock=options.get("strict_clock", False),
+        draw=options.get("draw", True),
     )
     return Plan(referee, fixture)
 
 
-def play_game(
-    game: str,
-    *bots: str,
-    seed: int | None = None,
-    map: str | Path | None = None,
-    settings: Mapping[str, object] | None = None,
-    strict_clock: bool = False,
-    draw: bool = True,
-) -> Outcome:
+def play_game(game: str, *bots: str, **options: Unpack[Options]) -> Outcome:
     """Play one game, with each bot in a process of its own, and store nothing.
 
     >>> play_game("hypersonic", "champion", "./mybot", seed=7).result.players[0].rank
     """
-    plan = plan_game(
-        game, *bots, seed=seed, map=map, settings=settings, strict_clock=strict_clock, draw=draw
-    )
+    plan = plan_game(game, *bots, **options)
     with Table() as table:
         table.prepare(plan.referee, plan.fixture)
         return table.play(plan.referee, plan.fixture)
