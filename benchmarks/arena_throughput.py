@@ -32,6 +32,8 @@ referee = "./scores.sh -d seed={{seed}}"
 [games.json]
 referee = "./json.sh %P1% %P2%"
 protocol = "psyleague"
+[games.sleep]
+referee = "sh -c 'sleep 0.1; echo 1 0' {{seed}}"
 [games.burn]
 referee = "{sys.executable} -I -S burn.py {{seed}}"
 """,
@@ -81,7 +83,9 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=5000)
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--scaling", action="store_true", help="1 and 2 workers, 100 ms referee")
+    parser.add_argument(
+        "--scaling", choices=["burn", "sleep"], help="1 and 2 workers, 100 ms games"
+    )
     given = parser.parse_args()
     games, workers = given.games, given.workers
     loop = f"import subprocess\nfor _ in range({games}): subprocess.run('./scores.sh', stdout=-1)"
@@ -96,7 +100,9 @@ def main() -> None:
     if given.psyleague:  # It deals games ten times a second, so more would only take longer.
         trials["psyleague"] = ([*given.psyleague, "run", "--silent", "--games", "200"], 200)
     if given.scaling:
-        trials = {f"100 ms referee, {n} workers": (ours("burn", 100, n), 100) for n in (1, 2)}
+        trials = {
+            f"100 ms referee, {n} workers": (ours(given.scaling, 200, n), 200) for n in (1, 2)
+        }
     found = defaultdict(list)
     with tempfile.TemporaryDirectory() as name:
         lay_out(folder := Path(name))
