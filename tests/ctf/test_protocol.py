@@ -161,7 +161,7 @@ def test_events_wait_for_a_commander_that_is_still_thinking():
         (command("Dance"), "no command 'Dance'"),
         (command(bot="Blue7"), "no bot 'Blue7'"),
         (command(target=[]), "length >= 1"),
-        (command(target=[[1, 2]] * 513), "length <= 512"),
+        (command(target=[[1, 2]] * 2049), "length <= 2048"),
         (command(target=[[1e300, 2]]), "target"),
         (command(target=[[float("nan"), 2]]), "JSON is malformed"),
         (command("Defend", facingDirections=[[1, 0]]), "facingDirections"),

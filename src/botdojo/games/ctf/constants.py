@@ -58,7 +58,7 @@ TEAMS = ("Red", "Blue")
 # Our limits.
 MAX_TEAM = 20
 MAX_SIDE = 128
-MAX_WAYPOINTS = 512
+MAX_WAYPOINTS = 2048  # Terminator zigzags along 1,200.
 MAX_DURATION = 3600
 MIN_RESPAWN = 0.5
 
