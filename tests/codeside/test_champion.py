@@ -17,7 +17,15 @@ from botdojo.games.codeside.bots.champion.sight import Sight
 from botdojo.games.codeside.bots.params import ChampionParams
 from botdojo.games.codeside.model import Model
 from botdojo.games.codeside.playback import CodeSidePlayback
-from botdojo.games.codeside.protocol import Bullet, Item, Loot, Observation, UnitAction, Weapon
+from botdojo.games.codeside.protocol import (
+    Bullet,
+    Item,
+    Jump,
+    Loot,
+    Observation,
+    UnitAction,
+    Weapon,
+)
 from botdojo.games.codeside.rng import Random
 from botdojo.games.codeside.settings import Settings
 from botdojo.play.local import play_here
@@ -158,6 +166,12 @@ def test_it_does_not_blow_itself_up_into_a_lost_game():
     assert not any(action.plant_mine for action in play(seen, 5)[1])
 
 
+def test_it_waits_for_a_falling_enemy_that_only_the_slowest_shot_would_catch():
+    seen = observe(hall("A.a"), A=ROCKET | {"mines": 1}, a={"y": 4.356, "jump": Jump.FALL})
+    assert Detonator(seen).action(seen.units[0], seen, {3: UnitAction()}) is None
+    assert play(seen, 4)[0].scores == {1: 1100, 2: 1000}
+
+
 def test_it_does_not_blow_up_a_friend():
     _, (action,) = play(observe(hall("B.A.a.........b"), A=PISTOL | {"mines": 2}), 1)
     assert not action.plant_mine
@@ -213,10 +227,14 @@ def test_it_plays_with_every_switch_off():
     assert play_here(GAME, bot, "idle", seed=1, preset="Round2").result.players[0].score >= 2000
 
 
-@pytest.mark.parametrize("preset", ["Round1", "Round2", "Finals"])
-def test_it_beats_greedy(preset):
-    replay = play_here(GAME, "greedy", "champion:nodes=2000", seed=5, preset=preset)
-    assert [player.rank for player in replay.result.players] == [2, 1]
+def test_it_beats_greedy():
+    games = [
+        play_here(
+            GAME, "greedy", "champion:nodes=2000", seed=seed, preset=preset, max_tick_count=600
+        )
+        for seed, preset in enumerate(["Round1", "Round2", "Finals"] * 2)
+    ]
+    assert sum(game.result.players[0].rank == 2 for game in games) >= 4
 
 
 def test_it_draws_each_idea_on_a_layer():

@@ -1,5 +1,6 @@
 """The mine blast, now: plant, shoot down, and check with the exact rules that no dodge escapes."""
 
+import itertools
 import math
 
 from botdojo.games.codeside.bots.champion.stakes import kit, trade_worth, with_mines_at_hand
@@ -10,6 +11,8 @@ Script = list[UnitAction]
 
 _MOST_MINES = 3
 _DODGES = [(way, up, down) for way in (-1, 1, 0) for up, down in ((1, 0), (0, 1), (0, 0))]
+_LUCKS = (0.0, 0.5)
+"""The slowest shot and the quickest. An enemy may be leaving the blast, or not yet within it."""
 _OWN_LIFE = 0.5
 """A unit in no danger asks this many points of a blast for each point of its own health."""
 
@@ -17,7 +20,6 @@ _OWN_LIFE = 0.5
 class Detonator:
     def __init__(self, seen: Observation) -> None:
         self._model = Model(seen.arena)
-        self._model.arena["luck"] = 0.0  # The most slanted shot is the slowest.
 
     def action(self, unit: Unit, seen: Observation, planned: Action) -> UnitAction | None:
         """This tick's part of the best sure blast, if one is worth more than what is `planned`."""
@@ -39,16 +41,19 @@ class Detonator:
         best = None
         for script in scripts:
             worst = math.inf
-            for answer in answers:
+            for answer, luck in itertools.product(answers, _LUCKS):
                 if worst > to_beat:
-                    worst = min(worst, self._worth(unit, script, answer, seen))
+                    worst = min(worst, self._worth(unit, script, answer, seen, luck))
             if worst > to_beat:
                 best, to_beat = script[0], worst
         return best
 
-    def _worth(self, unit: Unit, script: Script, answer: Action, seen: Observation) -> float:
+    def _worth(
+        self, unit: Unit, script: Script, answer: Action, seen: Observation, luck: float = 0.5
+    ) -> float:
         """Minus infinity if no enemy dies."""
         self._model.load(seen)
+        self._model.arena["luck"] = luck
         for action in script:
             self._model.step({unit.id: action, **answer})
         self._model.step(answer, ticks=2)  # Time for a rocket to reach the floor.
