@@ -1,7 +1,9 @@
 """The baselines and the starters."""
 
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -62,3 +64,11 @@ def test_survivor_leaves_an_item_that_an_enemys_bomb_would_make_a_trap():
     seen = position("bAB 0X.")
     assert Survivor.create(pessimism=False).act(seen, Budget()) == Action(0, 0)
     assert Survivor.create().act(seen, Budget()) == Action(2, 0)
+
+
+def test_the_manuals_examples_run(tmp_path):
+    page = Path(__file__).parents[2] / "docs" / "games" / "hypersonic.md"
+    examples = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    assert len(examples) == 2
+    (tmp_path / "examples.py").write_text("\n".join(examples))
+    subprocess.run([sys.executable, tmp_path / "examples.py"], check=True)

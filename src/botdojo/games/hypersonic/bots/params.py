@@ -20,6 +20,9 @@ class SurvivorParams(BotParams):
 
 
 class ChampionParams(BotParams):
+    # A late reply is death, and the last milliseconds of thought gain next to nothing.
+    clock: float = param(0.7, 0.01, 1, "share of the turn's time to think for", tune=False)
+
     # The search
     search: Literal["beam", "chokudai", "mcts"] = param("beam", doc="how to plan", tune=False)
     depth: int = param(28, 1, MOST_BOMB_TURNS, "turns of a plan in which it may drop bombs")
