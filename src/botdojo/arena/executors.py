@@ -44,7 +44,7 @@ def open_executor(workers: int | None, cluster: str | None) -> Executor:
     try:
         from botdojo.arena.cluster import ClusterExecutor
     except ModuleNotFoundError:
-        raise UserError("--cluster needs Dask: pip install 'botdojo[cluster]'") from None
+        raise UserError("--cluster needs Dask: pip install distributed") from None
     return ClusterExecutor(cluster, workers)
 
 
