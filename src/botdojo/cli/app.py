@@ -5,7 +5,17 @@ import sys
 
 import typer
 
-from botdojo.cli import checkup, ledger, listing, measure, output, playing, replaying, starting, viewing
+from botdojo.cli import (
+    checkup,
+    ledger,
+    listing,
+    measure,
+    output,
+    playing,
+    replaying,
+    starting,
+    viewing,
+)
 from botdojo.cli.arena_options import SeveralWords
 from botdojo.core.errors import UserError
 
@@ -18,38 +28,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-PANELS: dict[str, list[output.Command]] = {
-    "Play": [
-        measure.demo,
-        playing.play,
-        playing.bot,
-    ],
-    "Measure": [
-        measure.match,
-        measure.test,
-        measure.league,
-        measure.tune,
-        measure.ablate,
-        measure.resume,
-    ],
-    "Look": [
-        ledger.runs,
-        ledger.report,
-        viewing.view,
-        replaying.rerun,
-        replaying.cut,
-    ],
-    "Set up": [
-        listing.games,
-        checkup.doctor,
-        ledger.add,
-        ledger.retire,
-        ledger.prune,
-    ],
-}
-for panel, commands in PANELS.items():
+
+def _add(panel: str, *commands: output.Command) -> None:
     for command in commands:
         app.command(cls=SeveralWords, rich_help_panel=panel)(command)
+
+
+_add("Play", measure.demo, playing.play, playing.bot)
+_add("Measure", measure.match, measure.test, measure.league)
+_add("Measure", measure.tune, measure.ablate, measure.resume)
+_add("Look", ledger.runs, ledger.report, viewing.view, replaying.rerun, replaying.cut)
+_add("Set up", listing.games, checkup.doctor, ledger.add, ledger.retire, ledger.prune)
 app.add_typer(starting.new, name="new", rich_help_panel="Set up")
 
 

@@ -8,13 +8,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-import botdojo
 from botdojo.core.errors import UserError
 from botdojo.play import bundles
 from botdojo.play.bundles import File
 from botdojo.play.commands import missing_file
 
-_PACKAGE = Path(botdojo.__file__).parent
+_PACKAGE = Path(__file__).parent.parent
 _BUILTIN_FILES = ("__init__.py", "core", "search", "play", "games/__init__.py")
 _NEVER_FROZEN = {"__pycache__", ".git", ".botdojo", ".venv"}
 
