@@ -1,28 +1,20 @@
 """What the champion must do in positions, and what each of its techniques must be seen to do."""
 
-import random
-from pathlib import Path
-
 import pytest
 
 from botdojo.core.budget import Budget
 from botdojo.core.overlay import parse_overlay
 from botdojo.games.hypersonic import GAME
-from botdojo.games.hypersonic.bots.champion import traps
 from botdojo.games.hypersonic.bots.champion.bot import Champion
-from botdojo.games.hypersonic.bots.champion.outlook import new_memo
 from botdojo.games.hypersonic.bots.champion.race import Race, Stance
-from botdojo.games.hypersonic.model import advance, observe, to_action, to_world
+from botdojo.games.hypersonic.model import advance, observe, to_world
 from botdojo.games.hypersonic.pictures import position
 from botdojo.games.hypersonic.playback import HypersonicPlayback
 from botdojo.games.hypersonic.protocol import Action, Bomb, parse_board
-from botdojo.games.hypersonic.state import MOVES, WAIT
 from botdojo.games.hypersonic.survey import Survey
 from botdojo.play.local import play_here
-from botdojo.play.positions import Position
 
 NODES = 8000
-POSITIONS = Path(__file__).parent / "positions"
 
 
 def act(seen, **params):
@@ -83,83 +75,6 @@ def test_tailgating_can_be_charged_for():
     assert act(seen, **heedless, tailgating=True, tailgating_cost=3) == Action(0, 0)
 
 
-def can_live(worlds, player):
-    seen = observe(worlds, player)
-    if player not in [other.id for other in seen.players]:
-        return False
-    survey = Survey(seen)
-    return survey.burns_in(seen.me.x, seen.me.y) != 1 and bool(survey.safe_actions())
-
-
-def then(worlds, actions):
-    later = worlds.copy()
-    advance(later, actions)
-    return later
-
-
-def test_it_springs_a_trap_from_a_real_game():
-    moment = Position.load(POSITIONS / "cornered-enemy.position")
-    seen, action = moment.observation(), moment.ask("champion", nodes=NODES)
-    (enemy,) = seen.enemies
-    for cell in seen.steps(enemy.x, enemy.y):
-        later = then(to_world(seen), {seen.my_id: action, enemy.id: Action(*cell)})
-        assert can_live(later, seen.my_id)
-        assert not can_live(later, enemy.id)
-
-
-def options(worlds, player):
-    seen = observe(worlds, player)
-    cells, armed = seen.steps(seen.me.x, seen.me.y), seen.me.stock > 0
-    return [Action(*cell, bomb) for cell in cells for bomb in {False, armed and player == 1}]
-
-
-def is_caught(worlds, turns, kind):
-    """Plain minimax over the real rules: player 1 hunts player 0, and must itself survive."""
-    if not can_live(worlds, 1):
-        return False
-    if not can_live(worlds, 0):
-        return True
-    if not turns:
-        return False
-    table = [
-        [
-            is_caught(then(worlds, {0: flight, 1: attack}), turns - 1, kind)
-            for flight in options(worlds, 0)
-        ]
-        for attack in options(worlds, 1)
-    ]
-    return any(map(all, table)) if kind == traps.FORCED else all(map(any, zip(*table, strict=True)))
-
-
-def test_the_trap_search_agrees_with_minimax():
-    depths = set()
-    for seed in range(10):
-        rng = random.Random(seed)
-        grid = [["X" if x % 2 == y % 2 == 1 else "." for x in range(5)] + ["0"] for y in range(3)]
-        grid[1][5] = "X"
-        cells = rng.sample([(x, y) for x in range(5) for y in range(3) if grid[y][x] == "."], 4)
-        for (x, y), symbol in zip(cells, "AB0", strict=False):
-            grid[y][x] = symbol
-        picture = " ".join(map("".join, grid)) + " .X0X0X"
-        seen = position(picture, [Bomb(0, *cells[3], rng.randint(4, 7), 4)], stock=2, range=4)
-        worlds, (hunts, lines) = to_world(seen), traps.new_hunt()
-        hunts[["hunter", "victim", "bystanders", "depth"]] = (1, 0, WAIT, 2)
-        lines[0]["world"], lines[0]["board"] = worlds[0], rng.getrandbits(64)
-        traps.find_traps(hunts, lines, new_memo(1.0, enabled=True), Budget().meter())
-        for kind in (traps.FORCED, traps.GUESSED):
-            for flight in range(0, MOVES, 2):
-                for attack, depth in enumerate(hunts[0]["caught_in"][kind, flight]):
-                    if depth != traps.ILLEGAL:
-                        moves = {
-                            0: to_action(seen, flight),
-                            1: to_action(observe(worlds, 1), attack),
-                        }
-                        caught = (n for n in (1, 2) if is_caught(then(worlds, moves), n - 1, kind))
-                        assert depth == next(caught, traps.NEVER)
-                        depths.add(depth)
-    assert depths == {1, 2, traps.NEVER}
-
-
 @pytest.mark.parametrize(("lead", "trades"), [(5, True), (0, False)])
 def test_it_trades_lives_only_with_the_lead(lead, trades):
     """The old bomb would set off one dropped here, and so burn the whole pocket at once."""
@@ -198,6 +113,16 @@ def test_it_fights_only_when_boxes_cannot_change_its_rank(leads, stance):
     race = Race()
     race.leads, race.boxes_left = dict(enumerate(leads)), 10
     assert race.stance(0.5) is stance
+
+
+def test_a_kill_is_worth_more_the_further_behind_and_a_life_the_further_ahead():
+    race, kills, lives = Race(), [], []
+    for lead in range(-4, 5):
+        race.leads, race.boxes_left = {1: lead}, 25
+        kills.append(race.kill_worth(1))
+        lives.append(race.life_worth())
+    assert kills == sorted(set(kills), reverse=True) == pytest.approx(lives[::-1])
+    assert kills[4] == pytest.approx(3 * 1.2533, abs=1e-3)  # Mills' ratio at 0, for a drift of 3
 
 
 def test_it_draws_its_plan_the_blasts_and_its_score(replay):

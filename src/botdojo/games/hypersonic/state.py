@@ -99,7 +99,8 @@ _YS, _XS = np.divmod(np.arange(CELLS), STRIDE)
 DISTANCES = (abs(_XS - _XS[:, None]) + abs(_YS - _YS[:, None])).astype(np.int8)
 """The Manhattan distance between any two cells."""
 _WITHIN = DISTANCES[:, None, :] <= np.arange(FARTHEST + 1)[:, None]
-_DIAMONDS = np.packbits(_WITHIN, axis=2, bitorder="little").view(BITBOARD)[..., 0].copy()
+DIAMONDS = np.packbits(_WITHIN, axis=2, bitorder="little").view(BITBOARD)[..., 0].copy()
+"""By cell and distance, the cells within it."""
 
 
 @inlined
@@ -108,6 +109,6 @@ def distance_to(targets: Bits, cell: int) -> int:
     if not targets:
         return 0
     distance = 0
-    while distance < FARTHEST and not load(_DIAMONDS[cell, distance]) & targets:
+    while distance < FARTHEST and not load(DIAMONDS[cell, distance]) & targets:
         distance += 1
     return distance

@@ -62,21 +62,19 @@ class ChampionParams(BotParams):
     pessimism: bool = param(True, doc="avoid moves that lose if the enemies drop bombs now")
     traps: bool = param(True, doc="avoid moves after which an enemy can force a kill")
     trap_depth: int = param(6, 2, MOST_TRAP_TURNS, "turns of the search for traps")
-    trap_cost: float = param(1.5, 0.1, 50, "cost of risking a trap that takes two turns", log=True)
-    guess: float = param(
-        0.35, 0, 1, "what a trap counts for if it needs the victim's steps guessed"
-    )
-    hunt_depth: int = param(6, 1, MOST_TRAP_TURNS, "turns of the search for traps to lay")
+    trap_cost: float = param(0.8, 0.02, 5, "cost, in lives, of risking a two-turn trap", log=True)
+    guess: float = param(0.35, 0, 1, "what a trap counts for if the enemy must guess our steps")
+    hunt_depth: int = param(7, 1, MOST_TRAP_TURNS, "turns of the search for traps to lay")
     trap_decay: float = param(
         0.45, 0.05, 1, "what a trap keeps of its threat for each turn it needs"
     )
     hunt: bool = param(True, doc="lay traps")
-    hunt_value: float = param(
-        1.2, 0, 10, "value of a trap, times the share of replies that it kills"
-    )
+    hunt_value: float = param(1.1, 0, 10, "value, in kills, of a trap, times its chance")
+    chances: bool = param(True, doc="also lay traps that work only if the enemy steps wrong")
+    ambush: float = param(0.1, 0, 1, "value, in kills, of a bomb that cuts an enemy's plan off")
     trade: bool = param(True, doc="in a duel, die with the enemy where that wins")
     endgame: bool = param(
         True, doc="count the box race: fight when it is lost, flee when it is won"
     )
-    hope: float = param(0.6, 0, 1, "the lead that we may still gain, as a share of the boxes left")
-    enemy_pull: float = param(0.04, 0, 0.3, "value a turn of each step in a fight or a flight")
+    hope: float = param(0.3, 0, 1, "the lead that we may still gain, as a share of the boxes left")
+    enemy_pull: float = param(0.08, 0, 0.3, "value a turn of each step in a fight or a flight")

@@ -54,6 +54,7 @@ NODE = node_type(
     ("boxes", "f4"),
     ("items", "f4"),
     ("placement", "f4"),
+    ("ambushes", "f4"),
     ("eventful", "?"),  # whether the last turn gave a reason to turn back
 )
 
@@ -66,6 +67,7 @@ TASK = np.dtype(
         ("errands", "?"),
         # Values, in boxes
         ("box", "f8", MAX_PLAYERS),  # by who gets it
+        ("ambush", "f8", MAX_PLAYERS),  # of a bomb that would catch an enemy on its script
         ("fuse_cost", "f8"),
         ("box_pull", "f8"),
         ("bomb_item", "f8", MOST_ITEMS),  # by the bombs owned with it
@@ -136,6 +138,17 @@ def _prospects(task: Record, outlook: Record, cell: int) -> float:
     return float(value)
 
 
+@inlined
+def _ambushes(task: Record, outlook: Record, depth: int) -> float:
+    """For each enemy that a new bomb leaves no escape. It either dies, or gives up its plan."""
+    value = 0.0
+    for enemy in range(MAX_PLAYERS):
+        cell = task["script_cell"][depth + 1, enemy]
+        if cell != OFF_SCRIPT and not has(load(outlook["safe"]), cell):
+            value += task["ambush"][enemy]
+    return value
+
+
 @kernel
 def expand(context: tuple[Record, Record], parent: Record, nodes: Array, end: int) -> int:
     task, memo = context
@@ -171,7 +184,11 @@ def expand(context: tuple[Record, Record], parent: Record, nodes: Array, end: in
         child["first_move"] = parent["first_move"] if depth else task["first_move"][move]
         child["boxes"], child["items"] = boxes - weight * _BOMB_COST * (move & BOMB), items
         child["placement"] = parent["placement"] + weight * task["placement"][cell]
-        earned = child["first_move"] + child["boxes"] + child["items"] + child["placement"]
+        child["ambushes"] = parent["ambushes"]
+        if move & BOMB:
+            child["ambushes"] += weight * _ambushes(task, outlook, depth)
+        earned = child["first_move"] + child["boxes"] + child["items"]
+        earned += child["placement"] + child["ambushes"]
         child["score"] = earned + weight * _prospects(task, outlook, cell)
         child["board"], child["key"] = board, board ^ player_key(world, me)
         if not task["dedupe"]:

@@ -25,7 +25,7 @@ _CLOCK_STRIDE = 128
 _NODES_A_TURN = 500_000
 """A first guess at what a whole turn of the clock buys."""
 _GROWTH, _MARGIN, _STEEPEST_FALL = 1.04, 0.95, 0.6
-_TERMS = ("first_move", "boxes", "items", "placement")
+_TERMS = ("first_move", "boxes", "items", "placement", "ambushes")
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,17 @@
 """Counting the box race, which the protocol does not report, to know when to fight."""
 
 import enum
+import math
+from statistics import NormalDist
 
 from botdojo.games.hypersonic.protocol import Observation
 from botdojo.games.hypersonic.settings import MAX_PLAYERS
 from botdojo.games.hypersonic.survey import Survey
 from botdojo.search.bitboard import count, load
+
+_DRIFT, _LEAST_DRIFT = 0.5, 0.5
+"""A lead will yet change by about this many times the root of the boxes left, plus so many."""
+_DEAREST_LIFE = 30.0
 
 
 class Stance(enum.Enum):
@@ -42,3 +48,18 @@ class Race:
         if any(-hope * self.boxes_left < lead <= self.boxes_left for lead in self.leads.values()):
             return Stance.FARM
         return Stance.FIGHT
+
+    def kill_worth(self, enemy: int) -> float:
+        """In boxes. A kill raises our rank only if the enemy would have won the race."""
+        return self._in_boxes(self._drift().cdf(-self.leads[enemy]))
+
+    def life_worth(self) -> float:
+        """In boxes. A death loses the races that we would have won."""
+        return self._in_boxes(sum(map(self._drift().cdf, self.leads.values())))
+
+    def _drift(self) -> NormalDist:
+        return NormalDist(0, _DRIFT * math.sqrt(self.boxes_left) + _LEAST_DRIFT)
+
+    def _in_boxes(self, ranks: float) -> float:
+        ranks_a_box = sum(map(self._drift().pdf, self.leads.values()))
+        return min(ranks / max(ranks_a_box, 1e-9), _DEAREST_LIFE)

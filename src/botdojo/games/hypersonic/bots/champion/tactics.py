@@ -5,6 +5,7 @@ import numpy as np
 from botdojo.core.budget import Budget
 from botdojo.core.jit import Array
 from botdojo.games.hypersonic.bots.champion import traps
+from botdojo.games.hypersonic.bots.champion.chances import new_odds, weigh_chances
 from botdojo.games.hypersonic.bots.champion.race import Stance
 from botdojo.games.hypersonic.bots.champion.situation import Situation, blasts_kill
 from botdojo.games.hypersonic.bots.params import ChampionParams
@@ -22,10 +23,8 @@ _DEFENCE_SHARE, _ATTACK_SHARE, _FIGHT_SHARE = 0.25, 0.2, 0.6
 _CLOCK_STRIDE = 64
 _SAFE_LEAD = 3
 """A lead that a few stolen boxes will not turn, should both players die together."""
-_DARING = {Stance.FARM: 1.0, Stance.FIGHT: 8.0, Stance.FLEE: 0.0}
-"""How much a trap that may fail is worth in each stance."""
-_WARINESS = {Stance.FARM: 1.0, Stance.FIGHT: 1.0, Stance.FLEE: 8.0}
-"""How much a trap is feared."""
+_CHEAPEST_LIFE = 2.0
+"""Even in a lost race, being alive is the only way to a kill."""
 
 
 class Tactics:
@@ -34,6 +33,7 @@ class Tactics:
         self._memos = memos
         self._hunts, self._lines = traps.new_hunt()
         self._hunt = self._hunts[0]
+        self._odds = new_odds()
 
     def first_moves(self, now: Situation, budget: Budget) -> Array:
         """By move, what it risks and what it threatens. An illegal move is worth minus infinity."""
@@ -64,7 +64,7 @@ class Tactics:
         if now.stance is Stance.FLEE:
             hunt["suicide"] = traps.DIES_NO_LATER
         caught_in = self._search(now, budget, _DEFENCE_SHARE)
-        worry = params.trap_cost * _WARINESS[now.stance]
+        worry = params.trap_cost * max(now.race.life_worth(), _CHEAPEST_LIFE)
         costs = np.minimum(DEATH / 2, worry * params.trap_decay ** (caught_in - 2.0))
         costs[traps.GUESSED] *= params.guess
         costs[caught_in == 1] = DEATH
@@ -92,8 +92,11 @@ class Tactics:
         # A good enemy makes no move that a single bomb punishes.
         careful = legal.any(axis=1) & ~(forced == 1).any(axis=1)
         likely = careful if careful.any() else legal.any(axis=1)
-        odds = np.maximum(caught[traps.FORCED], params.guess * caught[traps.GUESSED])
-        return values + params.hunt_value * _DARING[now.stance] * odds[likely].mean(axis=0)
+        odds = caught[traps.FORCED].astype(float)
+        if params.chances:
+            weigh_chances(self._hunts, self._lines, self._odds, odds)
+        worth = params.hunt_value * now.race.kill_worth(enemy.id)
+        return values + worth * odds[likely].mean(axis=0)
 
     def _search(self, now: Situation, budget: Budget, share: float) -> Array:
         root = self._lines[0]

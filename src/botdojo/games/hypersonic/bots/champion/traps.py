@@ -32,7 +32,7 @@ _KINDS = 2
 # What it takes for a hunter who blows itself up to have caught the victim.
 NO_CATCH, DIES_SOONER, DIES_NO_LATER = range(3)
 
-_MOST_LINES = 40_000
+MOST_LINES = 40_000
 
 _LINE = np.dtype(
     [
@@ -62,7 +62,7 @@ _HUNT = np.dtype(
         ("moves", "i8", MAX_PLAYERS),
         ("layer", "i8"),  # the first line of the depth being listed
         ("size", "i8"),
-        ("slots", "i4", table_size(_MOST_LINES // 8)),
+        ("slots", "i4", table_size(MOST_LINES // 8)),
     ],
     align=True,
 )
@@ -70,7 +70,7 @@ _HUNT = np.dtype(
 
 def new_hunt() -> tuple[Array, Array]:
     """The memory of `find_traps`: a record for its question and answer, and its lines."""
-    return np.zeros(1, _HUNT), np.zeros(_MOST_LINES, _LINE)
+    return np.zeros(1, _HUNT), np.zeros(MOST_LINES, _LINE)
 
 
 @kernel

@@ -30,7 +30,7 @@ def set_farming_values(task: Record, params: ChampionParams, now: Situation, pla
     task["fuse_cost"], task["box_pull"] = params.fuse_cost, params.box_pull
     plenty = min(1, now.race.boxes_left / _PLENTY)
     _set_item_values(task, params, params.late_items + (1 - params.late_items) * plenty)
-    task["placement"] = task["first_move"] = 0
+    task["placement"] = task["first_move"] = task["ambush"] = 0
 
 
 def add_own_aims(task: Record, params: ChampionParams, now: Situation) -> None:
@@ -38,6 +38,8 @@ def add_own_aims(task: Record, params: ChampionParams, now: Situation) -> None:
     enemies = now.seen.enemies
     if not enemies:
         return
+    for enemy in enemies if params.hunt else ():
+        task["ambush"][enemy.id] = params.ambush * now.race.kill_worth(enemy.id)
     if params.territory and not now.is_duel:
         task["placement"] += params.territory_box * _territory(now)
     if now.stance is Stance.FLEE:
