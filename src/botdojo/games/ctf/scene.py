@@ -1,23 +1,21 @@
 """A snapshot as shapes: the whole truth, or what one commander knew."""
 
+import functools
 import math
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
 from botdojo.core.playback import Stage
 from botdojo.core.shapes import Box, Circle, Line, Polygon, Shape, Text, Tiles, seat_color
+from botdojo.games.ctf.cones import Cones
 from botdojo.games.ctf.constants import (
-    FIRING_RANGE,
     FLAG_REACH,
     LOW,
-    NARROW_CONE,
     RAISED_FLAG_REACH,
     TEAMS,
     TICK,
-    WIDE_CONE,
     EventType,
     State,
 )
@@ -30,16 +28,14 @@ _SHADOW = 0.3
 _BODY = 0.65
 """Bots are drawn larger than they are."""
 _GHOST_SECONDS = 10.0
-_CONE_RAYS = 15
-_CONE_STEPS = np.linspace(0, FIRING_RANGE, 61)
-_FOG_RAYS = 45
+_CENTIMETRE = UNIT // 100
 
 
 class Painter:
     def __init__(self, level: Level) -> None:
         self.level = level
         self.names = bot_names(level)
-        self._walls = np.pad(level.heights > LOW, 1, constant_values=True)
+        self._cones = Cones(level)
 
     def stage(self) -> Stage:
         level = self.level
@@ -101,38 +97,17 @@ class Painter:
         heading = math.atan2(bot.known_face_y, bot.known_face_x)
         return _at(bot.known_x, bot.known_y), heading, bot.known_state
 
-    def _march(self, at: Point, heading: float, narrow: bool, rays: int, steps: Any) -> Any:
-        """Complex points `[ray, step]` across a cone, and whether each lies short of every wall.
-
-        Marching is close enough for a picture, and spares the viewer from loading the compiler.
-        """
-        half = (NARROW_CONE if narrow else WIDE_CONE) / 2
-        directions = np.exp(1j * (heading + np.linspace(-half, half, rays)))
-        points = complex(*at) + directions[:, None] * steps
-        rows = (points.imag + 1).astype(int).clip(0, self.level.height + 1)
-        columns = (points.real + 1).astype(int).clip(0, self.level.width + 1)
-        return points, ~np.logical_or.accumulate(self._walls[rows, columns], axis=1)
-
     def _cone(self, now: Snapshot, index: int, viewer: int | None) -> Shape:
         at, heading, state = self._pose(now, index, viewer)
         friend = viewer in (None, self._team(index))
         narrow = bool(now.bots[index].narrow) if friend else state == State.DEFENDING
-        marched, clear = self._march(at, heading, narrow, _CONE_RAYS, _CONE_STEPS)
-        rim = marched[range(_CONE_RAYS), (clear.sum(axis=1) - 1).clip(0)].round(2)
-        points = [at, *zip(rim.real.tolist(), rim.imag.tolist(), strict=True)]
+        points = self._cones.outline(at, heading, narrow)
         color, alpha = _color(self._team(index)), 0.14 if narrow else 0.07
         return Polygon(points, color=color, alpha=alpha, layer="view cones", id=f"cone{index}")
 
     def _fog(self, friends: Sequence[BotRow]) -> Shape:
-        width, height = self.level.width, self.level.height
-        cells = np.full((height, width), ord("#"), np.uint8)
-        for bot in friends:
-            heading, steps = (
-                math.atan2(bot.face_y, bot.face_x),
-                np.arange(0, max(width, height), 0.8),
-            )
-            marched, clear = self._march(bot.position, heading, bool(bot.narrow), _FOG_RAYS, steps)
-            cells[marched.imag[clear].astype(int), marched.real[clear].astype(int)] = ord(".")
+        poses = [(b.position, math.atan2(b.face_y, b.face_x), bool(b.narrow)) for b in friends]
+        cells = np.where(self._cones.unseen(poses), b"#", b".")
         return Tiles([row.tobytes().decode() for row in cells], {"#": "fog"}, layer="fog")
 
     def _ghost(self, now: Snapshot, index: int) -> Shape:
@@ -194,9 +169,11 @@ def _flag(now: Snapshot, team: int) -> list[Shape]:
     ]
 
 
+@functools.cache
 def _color(team: int) -> str:
     return seat_color(team_of(team))
 
 
 def _at(x: int, y: int) -> Point:
-    return round(x / UNIT, 2), round(y / UNIT, 2)
+    """To the centimetre, which keeps scenes small."""
+    return (x + _CENTIMETRE // 2) // _CENTIMETRE / 100, (y + _CENTIMETRE // 2) // _CENTIMETRE / 100
