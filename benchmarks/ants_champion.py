@@ -21,8 +21,8 @@ from botdojo.games.ants.bots.champion.bot import Champion
 from botdojo.games.ants.bots.champion.colony import Colony
 from botdojo.games.ants.bots.champion.fight import FIGHT
 from botdojo.games.ants.bots.params import ChampionParams
-from botdojo.games.ants.positions import observe
 from botdojo.games.ants.protocol import Action, Observation
+from botdojo.games.ants.sketch import sketch
 from botdojo.play.local import play_here
 
 FIGHT_SIZES = (7, 10, 12, 14)
@@ -44,7 +44,7 @@ def random_fight(size: int, rng: np.random.Generator) -> Colony:
             places = free[(nearest > IN_RANGE2) & (nearest <= IN_REACH2)] if len(foes) else free
             if len(places):
                 board[*rng.choice(places)] = mark
-        seen = observe(" ".join(map("".join, board)))
+        seen = sketch(" ".join(map("".join, board)))
         colony = Colony(seen.info, ChampionParams())
         colony.observe(seen)
         Battle(colony, 0).survey(seen)

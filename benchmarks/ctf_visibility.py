@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from botdojo.games.ctf.bots.champion.visibility import OFFSETS, exposure, sight_table
-from botdojo.games.ctf.generator import generate
+from botdojo.games.ctf.generators import generate
 from botdojo.games.ctf.maps import read_level
 
 MARGIN = 15

@@ -13,8 +13,8 @@ from botdojo.games.ants.bots.champion.colony import Colony
 from botdojo.games.ants.bots.champion.fight import FIGHT
 from botdojo.games.ants.bots.params import ChampionParams
 from botdojo.games.ants.model import Model
-from botdojo.games.ants.positions import observe
 from botdojo.games.ants.rules import play_turn
+from botdojo.games.ants.sketch import sketch
 from botdojo.games.ants.state import listed
 
 PRICE = 1.25
@@ -22,7 +22,7 @@ SIZE = 5
 
 
 def colony_of(drawing, seed=0):
-    seen = observe(drawing)
+    seen = sketch(drawing)
     colony = Colony(seen.info, ChampionParams())
     colony.observe(seen)
     colony.ants["price"] = PRICE

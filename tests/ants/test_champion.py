@@ -10,7 +10,7 @@ from botdojo.core.overlay import parse_overlay
 from botdojo.games.ants.bots.champion.bot import Champion
 from botdojo.games.ants.bots.params import ChampionParams
 from botdojo.games.ants.model import Model
-from botdojo.games.ants.positions import observe
+from botdojo.games.ants.sketch import sketch
 
 ALL_IN_SIGHT = 10_000
 TESTED = set()
@@ -31,7 +31,7 @@ def technique(switch, **others):
 
 
 def look(drawing, **settings):
-    return observe(drawing, **{"viewradius2": ALL_IN_SIGHT} | settings)
+    return sketch(drawing, **{"viewradius2": ALL_IN_SIGHT} | settings)
 
 
 def moves(bot, drawing, **settings):
@@ -276,7 +276,7 @@ def test_a_mirror_shows_the_hill_and_the_water_beyond_sight(bot):
     board = np.hstack([half, half[:, ::-1]])
     truth = board == "%"
     board[7, 10], board[7, 20], board[7, 29] = "A", "a", "a"
-    seen = observe(" ".join(map("".join, board)), wrap=True)
+    seen = sketch(" ".join(map("".join, board)), wrap=True)
     seen = dataclasses.replace(seen, water=seen.water & seen.visible)
     champion = bot()
     champion.act(seen, Budget())
@@ -297,7 +297,7 @@ def test_every_switch_has_a_position():
 @pytest.mark.parametrize("radius2", [0, 5, 225])
 def test_tiny_boards_and_odd_radii_get_legal_moves(drawing, radius2):
     for wrap in (False, True):
-        seen = observe(drawing, wrap=wrap, attackradius2=radius2, viewradius2=radius2)
+        seen = sketch(drawing, wrap=wrap, attackradius2=radius2, viewradius2=radius2)
         action = Champion.create(draw=True).act(seen, Budget(nodes=2000))
         ends = [seen.moves(ant)[action[ant]] if ant in action else ant for ant in seen.my_ants]
         assert len(set(ends)) == len(ends)

@@ -14,7 +14,7 @@ from botdojo.core.replay import pack
 from botdojo.core.shapes import Dots, Tiles
 from botdojo.games.ants import GAME
 from botdojo.games.ants.playback import AntsPlayback
-from botdojo.games.ants.recording import things
+from botdojo.games.ants.snapshot import things
 from botdojo.games.ants.starters import standalone
 from botdojo.games.ants.starters.bot import MyBot
 from botdojo.play.local import play_here

@@ -17,8 +17,8 @@ from botdojo.games.ants.bots.greedy import Greedy
 from botdojo.games.ants.engine import AntsEngine
 from botdojo.games.ants.model import Model
 from botdojo.games.ants.orders import GoFramer
-from botdojo.games.ants.positions import observe
 from botdojo.games.ants.protocol import AntsClient
+from botdojo.games.ants.sketch import sketch
 from tests.ants.test_maps import start
 
 BOARD = "rows 3\ncols 12\nplayers 2\nm A%a.....1b..\nm *...........\nm ............\n"
@@ -120,7 +120,7 @@ def test_the_client_answers_or_names_the_line(lines, in_setup):
 
 
 def test_the_model_plays_a_turn_and_leaves_its_copy_alone():
-    model = Model(observe("a...b..a1  a........  ........*"))
+    model = Model(sketch("a...b..a1  a........  ........*"))
     before = model.copy()
     model.play({(0, 0): "e", (1, 0): "e", (0, 7): "e"}, {(0, 4): "w"})
     assert model.dead == [((0, 3), 1)]

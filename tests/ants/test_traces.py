@@ -9,7 +9,7 @@ from botdojo.core.engine import ranks
 from botdojo.games.ants import umpire
 from botdojo.games.ants.chance import food_sets, visible_sets
 from botdojo.games.ants.playback import AntsPlayback
-from botdojo.games.ants.recording import things
+from botdojo.games.ants.snapshot import things
 from botdojo.games.ants.symmetry import symmetries
 from botdojo.play.loop import BotFailure
 from tests.ants.traces import TRACES, Trace

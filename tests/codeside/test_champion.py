@@ -8,7 +8,6 @@ from msgspec import structs
 from botdojo.core.budget import Budget
 from botdojo.core.game import Setup
 from botdojo.games.codeside import GAME, maps
-from botdojo.games.codeside.boards import observe
 from botdojo.games.codeside.bots.champion.blast import Detonator
 from botdojo.games.codeside.bots.champion.bot import Champion
 from botdojo.games.codeside.bots.champion.outlook import TERMS
@@ -28,6 +27,7 @@ from botdojo.games.codeside.protocol import (
 )
 from botdojo.games.codeside.rng import Random
 from botdojo.games.codeside.settings import Settings
+from botdojo.games.codeside.sketch import sketch
 from botdojo.play.local import play_here
 
 PISTOL, ROCKET = {"weapon": Item.PISTOL}, {"weapon": Item.ROCKET_LAUNCHER}
@@ -65,14 +65,14 @@ def bomber(seen):
 
 @pytest.mark.parametrize(("params", "left"), [({}, 100), ({"damage": 0, "range": 0}, 80)])
 def test_it_jumps_over_a_bullet(params, left):
-    seen = observe(hall("A.............a"))
+    seen = sketch(hall("A.............a"))
     seen.scores[1] = 5
     seen.bullets.append(Bullet(Item.PISTOL, 4, 2, 10.0, 1.9, -50.0, 0.0))
     assert health(play(seen, 20, **params)[0])[3] == left
 
 
 def test_it_sees_that_a_bullet_will_cut_its_corner():
-    seen = observe(hall("......A.......a"))
+    seen = sketch(hall("......A.......a"))
     seen.scores[1], speed = 5, 50 / math.sqrt(2)
     x, y = 7.5 + 0.45 - 2.06, 2.8 + 2.06  # Three and a half ticks from the top right corner.
     seen.bullets.append(Bullet(Item.PISTOL, 4, 2, x, y, speed, -speed))
@@ -81,7 +81,7 @@ def test_it_sees_that_a_bullet_will_cut_its_corner():
 
 
 def test_it_runs_out_of_a_rockets_blast():
-    seen = observe(hall("........A.........a", height=12))
+    seen = sketch(hall("........A.........a", height=12))
     seen.scores[1] = 5
     seen.bullets.append(Bullet(Item.ROCKET_LAUNCHER, 4, 2, 8.0, 6.0, 0.0, -20.0))
     assert health(play(seen, 25, damage=0)[0])[3] == 50
@@ -92,12 +92,12 @@ def test_it_runs_out_of_a_rockets_blast():
 def test_it_does_not_turn_the_gun_for_nothing(held, turns):
     """A wide cone that already holds the whole enemy only gets wider by turning."""
     gun = Weapon(Item.PISTOL, magazine=5, spread=0.4, fire_timer=0.05, angle=held)
-    _, (action,) = play(observe(hall("A.........a"), A={"weapon": gun}), 1)
+    _, (action,) = play(sketch(hall("A.........a"), A={"weapon": gun}), 1)
     assert (abs(math.atan2(action.aim_y, action.aim_x) - held) > 1e-9) == turns
 
 
 def test_it_shoots_an_enemy_that_cannot_dodge():
-    seen, actions = play(observe(hall("A.......a", height=2), A=PISTOL), 12)
+    seen, actions = play(sketch(hall("A.......a", height=2), A=PISTOL), 12)
     assert actions[0].shoot
     assert health(seen)[4] == 80
 
@@ -112,8 +112,22 @@ def test_it_shoots_an_enemy_that_cannot_dodge():
     ],
 )
 def test_it_rockets_neither_itself_nor_a_friend(floor, changes, fires):
-    _, (action,) = play(observe(hall(floor, height=2), **{"A": ROCKET} | changes), 1)
+    _, (action,) = play(sketch(hall(floor, height=2), **{"A": ROCKET} | changes), 1)
     assert action.shoot == fires
+
+
+def test_it_backs_off_to_fire_a_rocket():
+    seen, _ = play(sketch(hall("..........A.a"), A=ROCKET), 90)
+    assert health(seen)[3] == 100 > health(seen).get(4, 0)
+
+
+def test_it_returns_fire_in_a_mine_stand_off():
+    """Neither can get at the other, and the enemy's gun is empty for longer than ours would be."""
+    board = "#########\n#.......#\n#.......#\n#A.....a#\n##.....##" + "\n#.......#" * 6
+    empty = Weapon(Item.PISTOL, magazine=8, spread=0.05, fire_timer=0.9)
+    seen = sketch(board, A=PISTOL | {"mines": 2}, a={"weapon": empty, "mines": 2})
+    assert any(action.shoot for action in play(seen, 4)[1])
+    assert not any(action.shoot for action in play(seen, 4, return_fire=False)[1])
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -130,7 +144,7 @@ def test_it_reaches_every_item_of_a_maze(seed):
 
 @pytest.mark.parametrize("one_way", [True, False])
 def test_only_one_way_paths_use_a_jump_pad(one_way):
-    seen = observe("\n".join([".....", "p....", "##...", *["....."] * 8, "A.T.a", "#####"]))
+    seen = sketch("\n".join([".....", "p....", "##...", *["....."] * 8, "A.T.a", "#####"]))
     model = Model(seen.arena)
     model.load(seen)
     atlas = Atlas(seen.level, model.arena, one_way=one_way)
@@ -156,36 +170,36 @@ def test_visibility_is_the_same_both_ways():
 )
 def test_the_mine_blast_goes_through_a_wall(mine, victim, scores, ticks):
     board = "#######\n#..#..#\n#..#..#\n#.A#a.#\n#######"
-    seen, actions = play(observe(board, A=mine, a={"health": victim}), 5)
+    seen, actions = play(sketch(board, A=mine, a={"health": victim}), 5)
     assert (seen.scores, len(actions)) == (scores, ticks)
 
 
 def test_it_does_not_blow_itself_up_into_a_lost_game():
-    seen = observe(hall("A.a"), A=PISTOL | {"mines": 2})
+    seen = sketch(hall("A.a"), A=PISTOL | {"mines": 2})
     seen.scores[2] = 150
     assert not any(action.plant_mine for action in play(seen, 5)[1])
 
 
 def test_it_waits_for_a_falling_enemy_that_only_the_slowest_shot_would_catch():
-    seen = observe(hall("A.a"), A=ROCKET | {"mines": 1}, a={"y": 4.356, "jump": Jump.FALL})
+    seen = sketch(hall("A.a"), A=ROCKET | {"mines": 1}, a={"y": 4.356, "jump": Jump.FALL})
     assert Detonator(seen).action(seen.units[0], seen, {3: UnitAction()}) is None
     assert play(seen, 4)[0].scores == {1: 1100, 2: 1000}
 
 
 def test_it_does_not_blow_up_a_friend():
-    _, (action,) = play(observe(hall("B.A.a.........b"), A=PISTOL | {"mines": 2}), 1)
+    _, (action,) = play(sketch(hall("B.A.a.........b"), A=PISTOL | {"mines": 2}), 1)
     assert not action.plant_mine
 
 
 def test_a_friend_that_runs_into_the_blast_stops_it():
-    seen = observe(hall("B...A.a.........b"), A=ROCKET | {"mines": 1}, B={"x": 2.0})
+    seen = sketch(hall("B...A.a.........b"), A=ROCKET | {"mines": 1}, B={"x": 2.0})
     planned = {3: UnitAction(), 5: UnitAction()}
     assert Detonator(seen).action(seen.units[0], seen, planned).plant_mine
     assert Detonator(seen).action(seen.units[0], seen, planned | {5: UnitAction(10)}) is None
 
 
 def test_it_answers_a_half_made_blast_with_its_own():
-    seen = observe(hall("A.a.........B.b"), A=PISTOL | {"mines": 1}, a=PISTOL | {"mines": 2})
+    seen = sketch(hall("A.a.........B.b"), A=PISTOL | {"mines": 1}, a=PISTOL | {"mines": 2})
     model = Model(seen.arena)
     model.load(seen)
     model.step({4: UnitAction(plant_mine=True)})
@@ -196,7 +210,7 @@ def test_it_answers_a_half_made_blast_with_its_own():
 
 def test_the_berserk_run_catches_a_cornered_enemy_without_the_search():
     board = hall("......A.....a", height=3)
-    seen = observe(board, A=PISTOL | {"mines": 2})
+    seen = sketch(board, A=PISTOL | {"mines": 2})
     settings = {"nodes": 0, "pacifist": True, "enemy": lambda seen: {4: UnitAction(10, jump=True)}}
     assert play(seen, 40, **settings)[0].scores == {1: 1100, 2: 1000}
     assert play(seen, 40, berserk=False, **settings)[0].scores == {1: 0, 2: 0}
@@ -205,15 +219,15 @@ def test_the_berserk_run_catches_a_cornered_enemy_without_the_search():
 @pytest.mark.parametrize("pacifist", [True, False])
 def test_a_pacifist_with_mines_holds_its_fire(pacifist):
     board = hall("A..............a", height=2)
-    _, actions = play(observe(board, A=PISTOL | {"mines": 2}), 3, pacifist=pacifist)
+    _, actions = play(sketch(board, A=PISTOL | {"mines": 2}), 3, pacifist=pacifist)
     assert any(action.shoot for action in actions) != pacifist
 
 
 @pytest.mark.parametrize("defence", [True, False])
 def test_it_keeps_away_from_a_mine_carrier(defence):
     """The weapon that it wants lies right before the enemy."""
-    seen = observe(hall(f"{'.' * 20}A...p...a"), a=ROCKET | {"mines": 1})
-    seen, _ = play(seen, 80, bomber, mine_defence=defence, exposure=0, range=0, walls=0)
+    seen = sketch(hall(f"{'.' * 20}A...p...a"), a=ROCKET | {"mines": 1})
+    seen, _ = play(seen, 80, bomber, mine_defence=defence, peril=0, range=0)
     assert bool(seen.my_units) == defence
 
 

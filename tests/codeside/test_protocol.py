@@ -16,7 +16,6 @@ from botdojo.core.engine import Reply
 from botdojo.core.errors import ProtocolError, UserError
 from botdojo.core.game import Setup
 from botdojo.core.shapes import Box, Line, Polygon, Text
-from botdojo.games.codeside.boards import observe
 from botdojo.games.codeside.bots.champion.bot import Champion
 from botdojo.games.codeside.engine import CodeSideEngine
 from botdojo.games.codeside.messages import (
@@ -26,10 +25,11 @@ from botdojo.games.codeside.messages import (
     encode_token,
     end_of_token,
 )
-from botdojo.games.codeside.original import import_replay
+from botdojo.games.codeside.official import import_replay
 from botdojo.games.codeside.playback import CodeSidePlayback
 from botdojo.games.codeside.protocol import Bullet, Item, Mine, UnitAction, read_observation
 from botdojo.games.codeside.settings import Settings
+from botdojo.games.codeside.sketch import sketch
 from botdojo.games.codeside.wire import GAME_OVER, encode_arena, encode_lists, encode_view
 
 NO_ACTIONS = encode_action({})
@@ -50,7 +50,7 @@ def encode(seen):
 
 
 def busy_view():
-    seen = observe("......\n.A.l.a\n#^HT##", A={"weapon": Item.ROCKET_LAUNCHER, "mines": 2})
+    seen = sketch("......\n.A.l.a\n#^HT##", A={"weapon": Item.ROCKET_LAUNCHER, "mines": 2})
     seen.bullets.append(Bullet(Item.ROCKET_LAUNCHER, 4, 2, 4.0, 2.0, -20.0, 0.0))
     seen.mines.append(Mine(1, 0.5, 1.0))
     return seen

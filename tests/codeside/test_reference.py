@@ -12,7 +12,7 @@ from botdojo.games.codeside import maps
 from botdojo.games.codeside.engine import CodeSideEngine
 from botdojo.games.codeside.messages import encode_action, encode_token
 from botdojo.games.codeside.model import Model
-from botdojo.games.codeside.original import Recording
+from botdojo.games.codeside.official import Recording
 from botdojo.games.codeside.rng import Random
 from botdojo.games.codeside.settings import Settings
 from botdojo.games.codeside.view import EventKind, UnitAction

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from botdojo.games.codeside.boards import observe
 from botdojo.games.codeside.model import Model
 from botdojo.games.codeside.protocol import Bullet, Item, UnitAction
 from botdojo.games.codeside.rng import chacha20
 from botdojo.games.codeside.settings import Properties
+from botdojo.games.codeside.sketch import sketch
 from botdojo.games.codeside.view import MAX_BULLETS
 
 BUSY = """
@@ -59,7 +59,7 @@ def any_action(chance):
 def test_skipping_calm_updates_changes_no_bit(seed, changes):
     chance, properties = random.Random(seed), Properties(unit_max_health=900, **changes)
     guns = {name: {"weapon": Item(chance.randrange(3)), "mines": 2} for name in "Aab"}
-    seen = observe(BUSY, properties, **guns)
+    seen = sketch(BUSY, properties, **guns)
     skipping, plain, actions = model_of(seen), model_of(seen), {}
     for _ in range(150):
         for unit in seen.units:
@@ -72,7 +72,7 @@ def test_skipping_calm_updates_changes_no_bit(seed, changes):
 
 @pytest.mark.parametrize(("walk", "height"), [(0, 1 + 5.5), (12, 2 + 10.5)])
 def test_a_jump_rises_five_and_a_half_and_a_pad_throws_ten_and_a_half(walk, height):
-    model, heights = model_of(observe(HALL)), []
+    model, heights = model_of(sketch(HALL)), []
     model.step({3: UnitAction(velocity=10)}, ticks=walk)
     for _ in range(45):
         model.step({3: UnitAction(velocity=1, jump=True)})
@@ -84,7 +84,7 @@ def test_a_jump_rises_five_and_a_half_and_a_pad_throws_ten_and_a_half(walk, heig
 @pytest.mark.parametrize(("lift", "health"), [(0.0, 80), (0.25, 100)])
 def test_a_bullet_that_only_cuts_a_corner_still_hits(exact, lift, health):
     """It is outside the unit at the end of every tick, so one plain update a tick would miss."""
-    seen = observe(HALL)
+    seen = sketch(HALL)
     corner_x, corner_y, speed = 2.5 - 0.45, 1 + 1.8, 50 / math.sqrt(2)
     seen.bullets.append(
         Bullet(Item.PISTOL, 4, 2, corner_x - 0.3, corner_y - 0.3 + lift, speed, speed)
@@ -97,14 +97,14 @@ def test_a_bullet_that_only_cuts_a_corner_still_hits(exact, lift, health):
 @pytest.mark.parametrize("exact", [True, False])
 def test_two_mines_and_a_shot_kill_both_and_pay_the_bomber_the_damage(exact):
     board = "########\n#......#\n#......#\n#.A..a.#\n########"
-    model = model_of(observe(board, A={"weapon": Item.PISTOL, "mines": 2}))
+    model = model_of(sketch(board, A={"weapon": Item.PISTOL, "mines": 2}))
     model.step({3: UnitAction(plant_mine=True)}, exact=exact)
     model.step({3: UnitAction(plant_mine=True, shoot=True, aim_y=-1)}, exact=exact)
     assert (model.state().units, model.state().scores) == ([], {1: 1100, 2: 1000})
 
 
 def test_bullets_lost_outside_an_open_level_make_room_for_new_ones():
-    model = model_of(observe("....\n.A.a\n####", A={"weapon": Item.RIFLE}))
+    model = model_of(sketch("....\n.A.a\n####", A={"weapon": Item.RIFLE}))
     model.step({3: UnitAction(shoot=True, aim_y=1)}, ticks=3000)
     bullets = model.state().bullets
     assert len(bullets) == MAX_BULLETS

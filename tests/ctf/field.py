@@ -5,7 +5,7 @@ import msgspec
 from botdojo.core.game import Map
 from botdojo.games.ctf.constants import FRAME, EventType, State
 from botdojo.games.ctf.level import Level, Side
-from botdojo.games.ctf.world import World
+from botdojo.games.ctf.model import World
 
 RED, BLUE = 0, 1
 EAST, WEST, NORTH, SOUTH = (1, 0), (-1, 0), (0, -1), (0, 1)

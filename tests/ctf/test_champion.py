@@ -10,11 +10,11 @@ from botdojo.core.budget import Budget
 from botdojo.core.jit import entry
 from botdojo.core.overlay import parse_overlay
 from botdojo.games.ctf import GAME
-from botdojo.games.ctf.bots.champion.commander import Champion
+from botdojo.games.ctf.bots.champion.bot import Champion
 from botdojo.games.ctf.bots.champion.roles import Hunter, Sentry
 from botdojo.games.ctf.bots.champion.visibility import OFFSETS, list_views, sight_table
 from botdojo.games.ctf.constants import TICK, EventType, State
-from botdojo.games.ctf.generator import generate
+from botdojo.games.ctf.generators import generate
 from botdojo.games.ctf.protocol import Attack, Charge, Move
 from botdojo.games.ctf.sketch import sketch
 from botdojo.play.local import play_here

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from botdojo.games.ctf.briefing import Briefing
 from botdojo.games.ctf.constants import FRAME, EventType, State
-from botdojo.games.ctf.generator import generate
+from botdojo.games.ctf.generators import generate
+from botdojo.games.ctf.model import World
 from botdojo.games.ctf.protocol import Attack, Charge, Move
-from botdojo.games.ctf.world import World
 from tests.ctf.field import BLUE, EAST, NORTH, RED, WEST, field, level, place, set_off
 
 

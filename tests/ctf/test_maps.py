@@ -10,7 +10,7 @@ from scipy import ndimage
 
 from botdojo.core.errors import UserError
 from botdojo.games.ctf import GAME
-from botdojo.games.ctf.generator import generate
+from botdojo.games.ctf.generators import generate
 from botdojo.games.ctf.level import Side
 from botdojo.games.ctf.maps import read_level, read_map
 from botdojo.play.local import play_here

@@ -9,10 +9,10 @@ import pytest
 from scipy.sparse.csgraph import shortest_path
 
 from botdojo.games.ctf.constants import FRAME, EventType, State
-from botdojo.games.ctf.generator import generate
+from botdojo.games.ctf.generators import generate
+from botdojo.games.ctf.model import World
 from botdojo.games.ctf.protocol import Attack, Charge, Defend, Move
 from botdojo.games.ctf.sketch import sketch
-from botdojo.games.ctf.world import World
 from tests.ctf.field import (
     BLUE,
     EAST,

@@ -12,8 +12,8 @@ from botdojo.core.budget import Budget
 from botdojo.games.hypersonic import GAME
 from botdojo.games.hypersonic.bots.greedy import Greedy
 from botdojo.games.hypersonic.bots.survivor import Survivor
-from botdojo.games.hypersonic.pictures import position
 from botdojo.games.hypersonic.protocol import Action, Bomb, encode_board, parse_action, request_for
+from botdojo.games.hypersonic.sketch import sketch
 from botdojo.games.hypersonic.starters import standalone
 from botdojo.games.hypersonic.starters.bot import MyBot
 from botdojo.play.local import play_here
@@ -55,13 +55,13 @@ def test_greedy_goes_to_the_cell_that_breaks_most_boxes_but_not_through_a_blast(
         0A..0
         .X0X.
     """
-    assert Greedy.create().act(position(picture), Budget()) == Action(2, 0)
-    blocked = position(picture, [Bomb(1, 3, 0, timer=2, range=2)])
+    assert Greedy.create().act(sketch(picture), Budget()) == Action(2, 0)
+    blocked = sketch(picture, [Bomb(1, 3, 0, timer=2, range=2)])
     assert Greedy.create().act(blocked, Budget())[:2] != (2, 0)
 
 
 def test_survivor_leaves_an_item_that_an_enemys_bomb_would_make_a_trap():
-    seen = position("bAB 0X.")
+    seen = sketch("bAB 0X.")
     assert Survivor.create(pessimism=False).act(seen, Budget()) == Action(0, 0)
     assert Survivor.create().act(seen, Budget()) == Action(2, 0)
 

@@ -8,9 +8,9 @@ from botdojo.games.hypersonic import GAME
 from botdojo.games.hypersonic.bots.champion.bot import Champion
 from botdojo.games.hypersonic.bots.champion.race import Race, Stance
 from botdojo.games.hypersonic.model import advance, observe, to_world
-from botdojo.games.hypersonic.pictures import position
 from botdojo.games.hypersonic.playback import HypersonicPlayback
 from botdojo.games.hypersonic.protocol import Action, Bomb, parse_board
+from botdojo.games.hypersonic.sketch import sketch
 from botdojo.games.hypersonic.survey import Survey
 from botdojo.play.local import play_here
 
@@ -31,7 +31,7 @@ def play_on(seen, turns, **params):
 
 
 def test_it_walks_into_a_dead_end_bombs_and_gets_out():
-    seen = position(
+    seen = sketch(
         """
         .......
         .X.X0X.
@@ -46,7 +46,7 @@ def test_it_walks_into_a_dead_end_bombs_and_gets_out():
 
 def test_it_lays_a_chain_on_purpose():
     """It could hit the box two steps sooner, but walks on into the line of a burning fuse."""
-    actions, world = play_on(position("A......0", [Bomb(1, 4, 4, range=5)], range=6), 8)
+    actions, world = play_on(sketch("A......0", [Bomb(1, 4, 4, range=5)], range=6), 8)
     assert [action.bomb for action in actions[:5]] == [False] * 4 + [True]
     assert (world["alive"], world["points"][0]) == (1, 1)
 
@@ -64,13 +64,13 @@ def furthest(actions):
 
 
 def test_it_does_not_follow_an_enemy_down_a_corridor():
-    seen = position(CORRIDOR, stock=2)
+    seen = sketch(CORRIDOR, stock=2)
     assert furthest(play_on(seen, 3)[0]) < 2
     assert furthest(play_on(seen, 3, pessimism=False, predict=False)[0]) == 3
 
 
 def test_tailgating_can_be_charged_for():
-    seen, heedless = position("AB.b 0X0X", stock=0), {"predict": False, "endgame": False}
+    seen, heedless = sketch("AB.b 0X0X", stock=0), {"predict": False, "endgame": False}
     assert act(seen, **heedless) == Action(1, 0)
     assert act(seen, **heedless, tailgating=True, tailgating_cost=3) == Action(0, 0)
 
@@ -81,8 +81,8 @@ def test_it_trades_lives_only_with_the_lead(lead, trades):
     rest = " 0X0X0X0X0X0X0" + " ." * 6 + " 0000000"
     bot = Champion.create(nodes=NODES)
     for _ in range(lead):  # Each sight of this position is a box for us.
-        bot.act(position("A.B.......0" + rest, [Bomb(0, 9, 0, timer=1)]), Budget(nodes=0))
-    seen = position("B.A...0" + rest, [Bomb(1, 4, 0, timer=6)], range=9)
+        bot.act(sketch("A.B.......0" + rest, [Bomb(0, 9, 0, timer=1)]), Budget(nodes=0))
+    seen = sketch("B.A...0" + rest, [Bomb(1, 4, 0, timer=6)], range=9)
     assert bot.act(seen, Budget(nodes=NODES)).bomb == trades
 
 

@@ -11,7 +11,6 @@ from botdojo.core.replay import pack
 from botdojo.games.hypersonic import GAME
 from botdojo.games.hypersonic.bots.simple import Idle
 from botdojo.games.hypersonic.model import observe, to_world
-from botdojo.games.hypersonic.pictures import position
 from botdojo.games.hypersonic.playback import HypersonicPlayback
 from botdojo.games.hypersonic.protocol import (
     Action,
@@ -22,9 +21,10 @@ from botdojo.games.hypersonic.protocol import (
     parse_action,
     parse_board,
 )
+from botdojo.games.hypersonic.sketch import sketch
 from botdojo.play.local import play_here
 
-SEEN = position("A.1r0B .XbX2", [Bomb(1, 6, 6, timer=2, range=9), Bomb(0, 0, 2, timer=7)], turn=13)
+SEEN = sketch("A.1r0B .XbX2", [Bomb(1, 6, 6, timer=2, range=9), Bomb(0, 0, 2, timer=7)], turn=13)
 BOARD = encode_board(SEEN)
 int32 = st.integers(-(2**31), 2**31 - 1)
 
@@ -82,7 +82,7 @@ def test_the_client_refuses_a_wrong_header(header):
 @pytest.mark.parametrize("picture", ["B", "A?", "A ..", "AX", "A" + "." * 13])
 def test_a_wrong_picture_is_explained(picture):
     with pytest.raises(UserError):
-        position(picture)
+        sketch(picture)
 
 
 def test_playback_marks_a_death_and_refuses_a_damaged_state():

@@ -9,9 +9,9 @@ from botdojo.core.game import Setup
 from botdojo.games.hypersonic.engine import HypersonicEngine
 from botdojo.games.hypersonic.maps import JavaRandom, generate
 from botdojo.games.hypersonic.model import advance, observe, to_world
-from botdojo.games.hypersonic.pictures import position
 from botdojo.games.hypersonic.protocol import Action, Bomb, Item, Player
 from botdojo.games.hypersonic.settings import BRONZE, EXTRA_BOMB, WOOD1, WOOD2, Settings
+from botdojo.games.hypersonic.sketch import sketch
 from botdojo.games.hypersonic.survey import Survey
 
 
@@ -22,7 +22,7 @@ def after(seen, *actions, league=None):
 
 
 def test_a_player_on_a_blasted_cell_dies_before_moving_but_may_step_into_the_blast():
-    seen, _ = after(position("..AB", [Bomb(1, 0, 0, timer=1)]), Action(2, 1), Action(2, 0))
+    seen, _ = after(sketch("..AB", [Bomb(1, 0, 0, timer=1)]), Action(2, 1), Action(2, 0))
     assert seen.players == [Player(1, 2, 0, stock=2)]
 
 
@@ -32,25 +32,25 @@ def test_a_chain_scores_for_each_bombs_owner_and_an_item_stops_a_ray():
         rX.X.XB
         0.0
     """
-    seen, points = after(position(picture, [Bomb(0, 0, 0, timer=1), Bomb(1, 2, 0, timer=7)]))
+    seen, points = after(sketch(picture, [Bomb(0, 0, 0, timer=1), Bomb(1, 2, 0, timer=7)]))
     assert points[:2] == [0, 2]
     assert (seen.boxes, seen.items, seen.bombs) == ([(0, 2)], [Item(4, 0, EXTRA_BOMB)], [])
 
 
 def test_a_box_counts_once_for_each_player_who_hits_it():
     bombs = [Bomb(0, 1, 0, timer=1), Bomb(0, 0, 0, timer=5), Bomb(1, 3, 0, timer=1)]
-    assert after(position("..0....AB", bombs))[1][:2] == [1, 1]
+    assert after(sketch("..0....AB", bombs))[1][:2] == [1, 1]
 
 
 def test_players_who_arrive_together_each_get_the_item_and_may_stack_bombs():
-    seen, _ = after(position("ArB"), Action(1, 0), Action(1, 0))
+    seen, _ = after(sketch("ArB"), Action(1, 0), Action(1, 0))
     assert [player.range for player in seen.players] == [4, 4]
     seen, _ = after(seen, Action(0, 0, bomb=True), Action(1, 0, bomb=True))
     assert seen.bombs == [Bomb(0, 1, 0, 8, 4), Bomb(1, 1, 0, 8, 4)]
 
 
 def test_a_bomb_that_explodes_now_is_not_back_in_hand_yet():
-    seen, _ = after(position("A", [Bomb(0, 8, 8, timer=1)], stock=0), Action(0, 0, bomb=True))
+    seen, _ = after(sketch("A", [Bomb(0, 8, 8, timer=1)], stock=0), Action(0, 0, bomb=True))
     assert (seen.bombs, seen.me.stock) == ([], 1)
 
 
@@ -58,13 +58,13 @@ def test_a_bomb_that_explodes_now_is_not_back_in_hand_yet():
     ("target", "step"), [((4, 0), (2, 1)), ((3, 0), (2, 0)), ((-50, 0), (1, 0)), ((0, 2), (1, 0))]
 )
 def test_a_step_leads_to_the_nearest_cell_that_can_be_reached(target, step):
-    me = after(position("..A0"), Action(*target))[0].me
+    me = after(sketch("..A0"), Action(*target))[0].me
     assert (me.x, me.y) == step
 
 
 @pytest.mark.parametrize(("league", "alive"), [(BRONZE, []), (WOOD1, [0]), (WOOD2, [0, 1])])
 def test_whom_a_blast_kills_depends_on_the_league(league, alive):
-    seen, _ = after(position(".AB", [Bomb(0, 0, 0, timer=1)]), league=league)
+    seen, _ = after(sketch(".AB", [Bomb(0, 0, 0, timer=1)]), league=league)
     assert [player.id for player in seen.players] == alive
 
 
@@ -127,18 +127,18 @@ def test_safe_actions_are_those_that_some_walk_survives(seed):
         Bomb(1, *cell, timer, rng.randint(2, 5))
         for cell, timer in zip(cells[4:], timers, strict=False)
     ]
-    seen = position(" ".join(map("".join, grid)), bombs, turn=seed)
+    seen = sketch(" ".join(map("".join, grid)), bombs, turn=seed)
     actions = [Action(*cell, bomb) for cell in seen.steps(*cells[0]) for bomb in (False, True)]
     assert set(Survey(seen).safe_actions()) == {act for act in actions if survives(seen, act)}
 
 
 def test_the_survey_knows_when_a_chain_burns_and_what_is_doomed():
-    survey = Survey(position("....0.0A", [Bomb(0, 0, 0, timer=2), Bomb(0, 2, 0, timer=8)]))
+    survey = Survey(sketch("....0.0A", [Bomb(0, 0, 0, timer=2), Bomb(0, 2, 0, timer=8)]))
     assert [survey.burns_in(x, 0) for x in range(6)] == [2, 2, 2, 2, 2, None]
     assert survey.boxes_hit(5, 0) == 1
 
 
 def test_hiding_behind_an_item_that_must_be_walked_over_is_not_safe():
-    seen = position("A.r.0 0X0X", range=5)
+    seen = sketch("A.r.0 0X0X", range=5)
     assert not survives(seen, Action(1, 0, bomb=True))
     assert not any(action.bomb for action in Survey(seen).safe_actions())

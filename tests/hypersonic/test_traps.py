@@ -11,8 +11,8 @@ from botdojo.core.budget import Budget
 from botdojo.games.hypersonic.bots.champion import chances, traps
 from botdojo.games.hypersonic.bots.champion.outlook import new_memo
 from botdojo.games.hypersonic.model import advance, observe, to_action, to_world
-from botdojo.games.hypersonic.pictures import position
 from botdojo.games.hypersonic.protocol import Action, Bomb
+from botdojo.games.hypersonic.sketch import sketch
 from botdojo.games.hypersonic.state import MOVES, WAIT
 from botdojo.games.hypersonic.survey import Survey
 from botdojo.play.positions import Position
@@ -97,7 +97,7 @@ def hunted(seed, depth):
     for (x, y), symbol in zip(cells, "AB0", strict=False):
         grid[y][x] = symbol
     picture = " ".join(map("".join, grid)) + " .X0X0X"
-    seen = position(picture, [Bomb(0, *cells[3], rng.randint(4, 7), 4)], stock=2, range=4)
+    seen = sketch(picture, [Bomb(0, *cells[3], rng.randint(4, 7), 4)], stock=2, range=4)
     worlds, (hunts, lines) = to_world(seen), traps.new_hunt()
     hunts[["hunter", "victim", "bystanders", "depth"]] = (1, 0, WAIT, depth)
     lines[0]["world"], lines[0]["board"] = worlds[0], rng.getrandbits(64)

@@ -4,6 +4,7 @@ import os
 import socket
 import sys
 import time
+from pty import STDERR_FILENO, STDIN_FILENO, STDOUT_FILENO
 
 from botdojo.core.errors import ProtocolError, UserError
 from botdojo.core.overlay import DRAW_VARIABLE
@@ -12,8 +13,6 @@ from botdojo.play.native import Native
 
 CONNECT_SECONDS = 10.0
 """How long to keep trying a server that is not listening yet."""
-
-_STDIN, _STDOUT, _STDERR = 0, 1, 2
 
 
 def run_contestant(
@@ -27,8 +26,8 @@ def run_contestant(
         raise UserError(f"{spec!r} is a program already. Name a built-in bot or FILE.py:Class.")
     if entrant.bundle and ":" not in entrant.python:
         raise UserError(f"To run {spec} as a program, check that revision out.")
-    replies = os.fdopen(os.dup(_STDOUT), "wb")
-    os.dup2(_STDERR, _STDOUT)  # print() cannot corrupt the protocol.
+    replies = os.fdopen(os.dup(STDOUT_FILENO), "wb")
+    os.dup2(STDERR_FILENO, STDOUT_FILENO)  # print() cannot corrupt the protocol.
     sys.stdout = sys.stderr
     frozen = str(bundles.unpack(entrant.bundle, entrant.build)) if entrant.bundle else ""
     kind = serve.load_bot(referee.game, entrant.python, entrant.folder, frozen)
@@ -36,7 +35,7 @@ def run_contestant(
     bot = kind.create(seed=seed, draw=os.environ.get(DRAW_VARIABLE) == "1", **entrant.params)
     try:
         if address is None:
-            serve.serve(referee.game, bot, os.fdopen(_STDIN, "rb"), replies, token)
+            serve.serve(referee.game, bot, os.fdopen(STDIN_FILENO, "rb"), replies, token)
         else:
             with _connect(address) as server:
                 serve.serve(referee.game, bot, server.makefile("rb"), server.makefile("wb"), token)

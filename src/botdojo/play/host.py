@@ -13,11 +13,11 @@ import sys
 import tempfile
 import traceback
 from multiprocessing.connection import Connection
+from pty import STDIN_FILENO
 from typing import NoReturn
 
 from botdojo.play import family
 
-STDIN = 0
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
 
 
@@ -33,7 +33,7 @@ def guard(channel: int) -> None:
         os.close(host_alive)
         os.close(channel)
         try:
-            select.select([STDIN, host_gone], [], [])
+            select.select([STDIN_FILENO, host_gone], [], [])
         finally:
             _clear_up()
 
@@ -42,7 +42,7 @@ def _host(channel: int) -> NoReturn:
     try:
         family.adopt_orphans()
         family.end_with_parent()
-        os.dup2(os.open(os.devnull, os.O_RDONLY), STDIN)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), STDIN_FILENO)
         with contextlib.suppress(EOFError, ConnectionError):
             _serve(Connection(channel))
     except Exception:

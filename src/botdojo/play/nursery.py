@@ -11,6 +11,7 @@ import random
 import socket
 import sys
 from multiprocessing.connection import Connection
+from pty import STDERR_FILENO, STDOUT_FILENO
 from typing import Any, NoReturn
 
 import msgspec
@@ -22,8 +23,6 @@ from botdojo.core.params import Field
 from botdojo.core.registry import find_game
 from botdojo.play import serve
 from botdojo.play.journal import COMPILED, COMPILING
-
-STDOUT, STDERR = 1, 2
 
 
 class _Server:
@@ -86,7 +85,10 @@ class _Server:
             self._messages.close()
             self._channel.close()
             requests, replies, log = pipes
-            for descriptor in (STDOUT, STDERR):  # print() cannot corrupt the protocol.
+            for descriptor in (
+                STDOUT_FILENO,
+                STDERR_FILENO,
+            ):  # print() cannot corrupt the protocol.
                 os.dup2(log, descriptor)
             _seed_shared_generators(options["seed"])
             _report_compiling()
@@ -111,7 +113,8 @@ def _report_compiling() -> None:
         from botdojo.core.jit import watch_compiler
 
         watch_compiler(
-            lambda: os.write(STDERR, COMPILING + b"\n"), lambda: os.write(STDERR, COMPILED + b"\n")
+            lambda: os.write(STDERR_FILENO, COMPILING + b"\n"),
+            lambda: os.write(STDERR_FILENO, COMPILED + b"\n"),
         )
 
 

@@ -7,14 +7,13 @@ import sys
 import threading
 from collections.abc import Callable
 from multiprocessing.connection import Connection
+from pty import STDERR_FILENO
 from typing import Self, TypeVar
 
 from botdojo.core.referee import Fixture, Outcome, Referee
 from botdojo.play.home import HOME_VARIABLE, home
 
 T = TypeVar("T")
-
-_STDERR = 2
 
 
 class TableLost(RuntimeError):
@@ -80,7 +79,7 @@ def _start() -> tuple[subprocess.Popen[bytes], Connection]:
         guardian = subprocess.Popen(
             [sys.executable, "-P", "-m", "botdojo.play.host", str(theirs.fileno())],
             stdin=subprocess.PIPE,
-            stdout=_STDERR,
+            stdout=STDERR_FILENO,
             pass_fds=[theirs.fileno()],
             env=environment,
             process_group=0,  # Ctrl-C is for the coordinator alone.

@@ -16,11 +16,12 @@ Nothing checks bounds: sources and links must be nodes of the graph.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from botdojo.core.jit import Array, entry, inlined, kernel
+from botdojo.core.records import wide
 
 NONE = -1
 """No link, and the parent of a source."""
@@ -32,9 +33,6 @@ FAR = math.inf
 MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1), (-1, 1), (1, 1), (1, -1), (-1, -1))
 """A grid's moves as (rows down, columns right), in the order of its links."""
 _DIAGONAL = math.sqrt(2)
-
-wide: Any = np.int64
-"""Makes a constant or a narrow integer a plain one, so that a kernel is compiled only once."""
 
 
 class Graph(NamedTuple):

@@ -14,10 +14,10 @@ from fastapi.staticfiles import StaticFiles
 
 from botdojo.core.errors import UserError
 from botdojo.core.replay import Replay
+from botdojo.play.launch import LOOPBACK
 from botdojo.viewer.pages import STATIC, player_page, render
 from botdojo.viewer.reel import Reel
 
-LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8642
 
 

@@ -4,23 +4,21 @@ from botdojo.core.game import Builtin, Game
 from botdojo.games.ants.bots.params import ChampionParams
 from botdojo.games.ants.settings import Settings
 
-_HERE = "botdojo.games.ants"
-
 GAME = Game(
     name="ants",
     summary="Google AI Challenge 2011: gather food, fight in fog, raze the enemy's hills",
     players=(2, 10),
-    engine=f"{_HERE}.engine:AntsEngine",
-    client=f"{_HERE}.protocol:AntsClient",
-    playback=f"{_HERE}.playback:AntsPlayback",
+    engine=f"{__name__}.engine:AntsEngine",
+    client=f"{__name__}.protocol:AntsClient",
+    playback=f"{__name__}.playback:AntsPlayback",
     bots={
-        "idle": Builtin(f"{_HERE}.bots.simple:Idle", "never moves"),
-        "random": Builtin(f"{_HERE}.bots.simple:Random", "walks at random, without collisions"),
+        "idle": Builtin(f"{__name__}.bots.simple:Idle", "never moves"),
+        "random": Builtin(f"{__name__}.bots.simple:Random", "walks at random, without collisions"),
         "greedy": Builtin(
-            f"{_HERE}.bots.greedy:Greedy", "walks to the nearest food, hill or unseen land"
+            f"{__name__}.bots.greedy:Greedy", "walks to the nearest food, hill or unseen land"
         ),
         "champion": Builtin(
-            f"{_HERE}.bots.champion.bot:Champion",
+            f"{__name__}.bots.champion.bot:Champion",
             "GreenTea's jobs, with an exact battle search along whole fronts",
             ChampionParams,
         ),
@@ -29,8 +27,8 @@ GAME = Game(
     short_game={"turns": 40},
     map_kinds=("open", "maze"),
     map_suffix=".map",
-    read_map=f"{_HERE}.maps:read_map",
-    import_replay=f"{_HERE}.official.reading:import_replay",
-    export_replay=f"{_HERE}.official.writing:export_replay",
-    starters=f"{_HERE}.starters",
+    read_map=f"{__name__}.maps:read_map",
+    import_replay=f"{__name__}.official.reading:import_replay",
+    export_replay=f"{__name__}.official.writing:export_replay",
+    starters=f"{__name__}.starters",
 )

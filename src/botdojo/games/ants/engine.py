@@ -13,8 +13,8 @@ from botdojo.games.ants.chance import Chance
 from botdojo.games.ants.generators import generate
 from botdojo.games.ants.maps import NOBODY, Layout, parse_map
 from botdojo.games.ants.orders import read_orders
-from botdojo.games.ants.recording import Board, Fate, State, pack_things
 from botdojo.games.ants.settings import Settings
+from botdojo.games.ants.snapshot import Board, Fate, State, pack_things
 from botdojo.games.ants.state import FOOD, LAND, boxed, listed, new_world
 from botdojo.games.ants.views import Views
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from botdojo.core.jit import Record
+from botdojo.core.records import record
 from botdojo.games.ants.geometry import BORN, STAY, Grid
 from botdojo.games.ants.maps import NOBODY, Layout
 from botdojo.games.ants.settings import MAX_HILLS, MAX_PLAYERS, MAX_REACH, MAX_SIDE
@@ -13,70 +14,58 @@ LAND, WATER, FOOD = range(3)
 STANDING = 2**30
 """The `razed` turn of a hill that stands."""
 
-PIECE = np.dtype(
-    [
-        ("row", "i2"),
-        ("col", "i2"),
-        ("owner", "i1"),  # of food, whoever gathered it, or NOBODY
-        ("came", "i1"),  # the move that brought an ant here
-        ("order", "i1"),  # the move that it will make
-        ("doomed", "?"),
-    ],
-    align=True,
+PIECE = record(
+    row="i2",
+    col="i2",
+    owner="i1",  # of food, whoever gathered it, or NOBODY
+    came="i1",  # the move that brought an ant here
+    order="i1",  # the move that it will make
+    doomed="?",
 )
 """An ant, living or dead, or a piece of food."""
 
-HILL = np.dtype(
-    [
-        ("row", "i2"),
-        ("col", "i2"),
-        ("owner", "i1"),
-        ("charged", "?"),  # whether its owner has already lost the point for it
-        ("touched", "i4"),  # the last turn on which an ant of its owner stood on it
-        ("razed", "i4"),
-    ],
-    align=True,
+HILL = record(
+    row="i2",
+    col="i2",
+    owner="i1",
+    charged="?",  # whether its owner has already lost the point for it
+    touched="i4",  # the last turn on which an ant of its owner stood on it
+    razed="i4",
 )
 
-DISC = np.dtype(
-    [
-        ("size", "i8"),
-        ("down", "i2", (2 * MAX_REACH + 1) ** 2),
-        ("right", "i2", (2 * MAX_REACH + 1) ** 2),
-    ],
-    align=True,
+DISC = record(
+    size="i8",
+    down=("i2", (2 * MAX_REACH + 1) ** 2),
+    right=("i2", (2 * MAX_REACH + 1) ** 2),
 )
 """The offsets within a radius, wrapped so that none is negative."""
 
-WORLD = np.dtype(
-    [
-        ("rows", "i8"),
-        ("cols", "i8"),
-        ("players", "i8"),
-        ("turn", "i8"),  # the last turn played
-        ("attack", DISC),
-        ("pickup", DISC),
-        # By player:
-        ("score", "i8", MAX_PLAYERS),
-        ("hive", "i8", MAX_PLAYERS),
-        # Lists, with their lengths:
-        ("ant_count", "i8"),
-        ("dead_count", "i8"),
-        ("food_count", "i8"),
-        ("eaten_count", "i8"),
-        ("hill_count", "i8"),
-        ("ants", PIECE, MAX_CELLS),
-        ("dead", PIECE, MAX_CELLS + 1),  # in the last turn; the spare slot is for sorting
-        ("food", PIECE, MAX_CELLS),
-        ("eaten", PIECE, MAX_CELLS),  # in the last turn
-        ("hills", HILL, MAX_HILLS),  # in reading order
-        # By cell index:
-        ("ground", "i1", MAX_CELLS),
-        ("owner_at", "i1", MAX_CELLS),
-        ("ant_at", "i4", MAX_CELLS),  # an index in `ants`, wherever `owner_at` has an owner
-        ("foes_at", "i2", MAX_CELLS),  # scratch of the battle
-    ],
-    align=True,
+WORLD = record(
+    rows="i8",
+    cols="i8",
+    players="i8",
+    turn="i8",  # the last turn played
+    attack=DISC,
+    pickup=DISC,
+    # By player:
+    score=("i8", MAX_PLAYERS),
+    hive=("i8", MAX_PLAYERS),
+    # Lists, with their lengths:
+    ant_count="i8",
+    dead_count="i8",
+    food_count="i8",
+    eaten_count="i8",
+    hill_count="i8",
+    ants=(PIECE, MAX_CELLS),
+    dead=(PIECE, MAX_CELLS + 1),  # in the last turn; the spare slot is for sorting
+    food=(PIECE, MAX_CELLS),
+    eaten=(PIECE, MAX_CELLS),  # in the last turn
+    hills=(HILL, MAX_HILLS),  # in reading order
+    # By cell index:
+    ground=("i1", MAX_CELLS),
+    owner_at=("i1", MAX_CELLS),
+    ant_at=("i4", MAX_CELLS),  # an index in `ants`, wherever `owner_at` has an owner
+    foes_at=("i2", MAX_CELLS),  # scratch of the battle
 )
 
 _LENGTHS = {

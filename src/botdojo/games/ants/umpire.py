@@ -3,6 +3,7 @@
 import numpy as np
 
 from botdojo.core.jit import Array, Record, entry, kernel
+from botdojo.core.records import record
 from botdojo.games.ants.maps import NOBODY
 from botdojo.games.ants.rules import HILL_POINTS, RAZE_POINTS, cell_of, charge, play_turn
 from botdojo.games.ants.settings import MAX_PLAYERS
@@ -22,21 +23,18 @@ GOING_ON, EXTERMINATION, LONE_SURVIVOR, FOOD_IGNORED, HILLS_IGNORED, SETTLED, TU
 FOOD_LEADS = MAX_PLAYERS
 """The `leader` when uneaten food dominates."""
 
-UMPIRE = np.dtype(
-    [
-        ("cutoff_percent", "f8"),
-        ("cutoff_turn", "i8"),
-        ("leader", "i8"),  # the player that dominates, FOOD_LEADS or NOBODY
-        ("led_for", "i8"),
-        ("alive", "i8"),  # a bit for each player with ants that has not been dropped
-        ("dropped", "u1", MAX_PLAYERS),
-        ("ants", "i8", MAX_PLAYERS),
-        ("hills", "i8", MAX_PLAYERS),
-        ("waiting_count", "i8"),
-        ("waiting", "i4", MAX_CELLS),  # the cells that are owed food
-        ("owed", "i4", MAX_CELLS),  # by cell index
-    ],
-    align=True,
+UMPIRE = record(
+    cutoff_percent="f8",
+    cutoff_turn="i8",
+    leader="i8",  # the player that dominates, FOOD_LEADS or NOBODY
+    led_for="i8",
+    alive="i8",  # a bit for each player with ants that has not been dropped
+    dropped=("u1", MAX_PLAYERS),
+    ants=("i8", MAX_PLAYERS),
+    hills=("i8", MAX_PLAYERS),
+    waiting_count="i8",
+    waiting=("i4", MAX_CELLS),  # the cells that are owed food
+    owed=("i4", MAX_CELLS),  # by cell index
 )
 
 

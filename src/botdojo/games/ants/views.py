@@ -10,12 +10,12 @@ import numpy as np
 
 from botdojo.core.engine import Request
 from botdojo.core.jit import Array, Record, entry, inlined, kernel, lowest_bit
+from botdojo.core.records import record, wide
 from botdojo.games.ants.maps import NOBODY, Layout
 from botdojo.games.ants.orders import GoFramer
 from botdojo.games.ants.rules import shifted
 from botdojo.games.ants.settings import MAX_PLAYERS, MAX_SIDE, MAX_VIEW_RADIUS, Settings
 from botdojo.games.ants.state import MAX_CELLS, STANDING, boxed
-from botdojo.search.grid import wide
 
 WORDS = MAX_SIDE // 64
 _BOARD = (MAX_SIDE, WORDS)
@@ -23,20 +23,17 @@ _W, _H, _A, _F, _D, _SPACE, _NEWLINE, _ZERO = b"whafd \n0"
 _LONGEST_LINE = len(b"a 255 255 9\n")
 _LINES_A_CELL = 3  # what stands there, a hill, and on average at most one death
 
-SIGHT = np.dtype(
-    [
-        ("height", "i8"),  # of the disc that an ant sees
-        ("down", "i8", 2 * MAX_VIEW_RADIUS + 1),  # for each row of that disc
-        ("width", "i8", 2 * MAX_VIEW_RADIUS + 1),
-        ("spans", "u8", (MAX_VIEW_RADIUS + 1, *_BOARD)),  # by width and middle column
-        ("ants", "u8", _BOARD),
-        ("food", "u8", _BOARD),
-        ("visible", "u8", (MAX_PLAYERS, *_BOARD)),
-        ("untold", "u8", (MAX_PLAYERS, *_BOARD)),  # the water that a player has not seen
-        ("met", "i8", MAX_PLAYERS),  # how many owners a player has numbered
-        ("number", "i8", (MAX_PLAYERS, MAX_PLAYERS)),  # by viewer and owner, or NOBODY
-    ],
-    align=True,
+SIGHT = record(
+    height="i8",  # of the disc that an ant sees
+    down=("i8", 2 * MAX_VIEW_RADIUS + 1),  # for each row of that disc
+    width=("i8", 2 * MAX_VIEW_RADIUS + 1),
+    spans=("u8", (MAX_VIEW_RADIUS + 1, *_BOARD)),  # by width and middle column
+    ants=("u8", _BOARD),
+    food=("u8", _BOARD),
+    visible=("u8", (MAX_PLAYERS, *_BOARD)),
+    untold=("u8", (MAX_PLAYERS, *_BOARD)),  # the water that a player has not seen
+    met=("i8", MAX_PLAYERS),  # how many owners a player has numbered
+    number=("i8", (MAX_PLAYERS, MAX_PLAYERS)),  # by viewer and owner, or NOBODY
 )
 
 

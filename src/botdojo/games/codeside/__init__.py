@@ -4,21 +4,19 @@ from botdojo.core.game import Builtin, Game
 from botdojo.games.codeside.bots.params import ChampionParams
 from botdojo.games.codeside.settings import Settings
 
-_HERE = "botdojo.games.codeside"
-
 GAME = Game(
     name="codeside",
     summary="A side-view shooter with platforms, rockets and mines (Russian AI Cup 2019)",
     players=(2, 2),
-    engine=f"{_HERE}.engine:CodeSideEngine",
-    client=f"{_HERE}.protocol:CodeSideClient",
-    playback=f"{_HERE}.playback:CodeSidePlayback",
+    engine=f"{__name__}.engine:CodeSideEngine",
+    client=f"{__name__}.protocol:CodeSideClient",
+    playback=f"{__name__}.playback:CodeSidePlayback",
     bots={
-        "idle": Builtin(f"{_HERE}.bots.simple:Idle", "stands still"),
-        "random": Builtin(f"{_HERE}.bots.simple:Random", "runs, jumps and shoots at random"),
-        "greedy": Builtin(f"{_HERE}.bots.greedy:Greedy", "gets a weapon, chases and shoots"),
+        "idle": Builtin(f"{__name__}.bots.simple:Idle", "stands still"),
+        "random": Builtin(f"{__name__}.bots.simple:Random", "runs, jumps and shoots at random"),
+        "greedy": Builtin(f"{__name__}.bots.greedy:Greedy", "gets a weapon, chases and shoots"),
         "champion": Builtin(
-            f"{_HERE}.bots.champion.bot:Champion",
+            f"{__name__}.bots.champion.bot:Champion",
             "evolves its moves, aims against the best dodge, and duels with mines",
             ChampionParams,
         ),
@@ -28,7 +26,7 @@ GAME = Game(
     tcp_arguments=("{host}", "{port}", "{token}"),
     map_kinds=("simple", "complex"),
     map_suffix=".txt",
-    read_map=f"{_HERE}.maps:read_map",
-    import_replay=f"{_HERE}.original:import_replay",
-    starters=f"{_HERE}.starters",
+    read_map=f"{__name__}.maps:read_map",
+    import_replay=f"{__name__}.official:import_replay",
+    starters=f"{__name__}.starters",
 )

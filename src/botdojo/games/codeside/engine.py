@@ -9,8 +9,8 @@ from botdojo.games.codeside import maps
 from botdojo.games.codeside.messages import ReplyFramer, encode_token
 from botdojo.games.codeside.model import Model
 from botdojo.games.codeside.protocol import cpu_seconds
-from botdojo.games.codeside.record import Snapshot, token_request, view_request
 from botdojo.games.codeside.rng import Random
+from botdojo.games.codeside.snapshot import Snapshot, token_request, view_request
 from botdojo.games.codeside.state import MAX_SHOTS
 from botdojo.games.codeside.view import Event, Tile, UnitAction
 from botdojo.games.codeside.wire import GAME_OVER, encode_arena, encode_lists

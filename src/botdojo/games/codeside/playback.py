@@ -14,7 +14,7 @@ from botdojo.core.replay import Replay
 from botdojo.core.shapes import Shape
 from botdojo.games.codeside import scene
 from botdojo.games.codeside.messages import ReplyFramer, drawings
-from botdojo.games.codeside.record import Snapshot, token_request, view_request
+from botdojo.games.codeside.snapshot import Snapshot, token_request, view_request
 from botdojo.games.codeside.view import EventKind, State, UnitAction
 from botdojo.games.codeside.wire import Reader, read_arena, read_lists
 

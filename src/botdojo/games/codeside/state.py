@@ -4,10 +4,7 @@ A `WORLD` is a position. An `ARENA` is all that positions of one game share: pro
 where the loot stands, and room for what a tick needs only while it runs.
 """
 
-from typing import cast
-
-import numpy as np
-
+from botdojo.core.records import record
 from botdojo.games.codeside.settings import WEAPON_NAMES, Properties, WeaponParams
 from botdojo.games.codeside.view import (
     MAX_BULLETS,
@@ -34,18 +31,11 @@ FALL, READY, PAD = map(int, Jump)
 PREPARING, IDLE, TRIGGERED, EXPLODED = map(int, MineState)
 ON_PAD, EXPLOSION, SHOT, HEAL, PICKUP_WEAPON, PICKUP_MINE, HIT = map(int, EventKind)
 
-wide = cast(type[int], np.int64)
-"""Makes a narrow field or a constant a full integer, so that its kernel is compiled only once."""
 
 MAX_EVENTS = 1024
 MAX_SHOTS = 128
 """More than a tick can hold under any settings."""
 MAX_LOOT_LINKS = 16384
-
-
-def record(**fields: object) -> np.dtype[np.void]:
-    """An aligned record type. A field is a type, or (type, shape) for an array."""
-    return np.dtype(list(fields.items()), align=True)
 
 
 UNIT = record(

@@ -19,7 +19,7 @@ GAME = Game(
             f"{__name__}.bots.defender:Defender", "one runner; the rest guard the flag"
         ),
         "champion": Builtin(
-            f"{__name__}.bots.champion.commander:Champion",
+            f"{__name__}.bots.champion.bot:Champion",
             "roles over a risk map, with fights solved in the engine",
             ChampionParams,
         ),

@@ -22,13 +22,13 @@ from botdojo.games.ctf.constants import (
     EventType,
     State,
 )
-from botdojo.games.ctf.generator import generate
+from botdojo.games.ctf.generators import generate
 from botdojo.games.ctf.level import Level
+from botdojo.games.ctf.model import World, frames
 from botdojo.games.ctf.settings import MAP_KINDS
 from botdojo.games.ctf.snapshot import Board, EventRow, Snapshot, team_of
 from botdojo.games.ctf.state import NOBODY
 from botdojo.games.ctf.wire import Order
-from botdojo.games.ctf.world import World, frames
 
 FORFEIT = -1
 MAX_COMMANDS = 200

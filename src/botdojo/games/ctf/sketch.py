@@ -19,7 +19,7 @@ A place that is not drawn is in a corner: Red's at the top left, Blue's at the b
 
 from botdojo.games.ctf.constants import TEAMS
 from botdojo.games.ctf.level import Level, Point, Side
-from botdojo.games.ctf.world import World
+from botdojo.games.ctf.model import World
 
 _BLOCKS = {"#": "2", "1": "1"}
 _SYMBOLS = ("rFSR", "bfsB")

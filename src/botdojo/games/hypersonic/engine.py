@@ -16,10 +16,10 @@ from botdojo.games.hypersonic.protocol import (
     parse_action,
     request_for,
 )
-from botdojo.games.hypersonic.referee import Referee
 from botdojo.games.hypersonic.settings import BRONZE, COUNTDOWN, LEAGUES, MAX_PLAYERS, WOOD1
 from botdojo.games.hypersonic.snapshot import Snapshot
 from botdojo.games.hypersonic.state import point
+from botdojo.games.hypersonic.umpire import Umpire
 from botdojo.search.bitboard import load, members
 
 _SURVIVAL_BONUS = 1_000_000
@@ -38,7 +38,7 @@ class HypersonicEngine(Engine):
         self._board = encode_board(self._seen)
         self._worlds = to_world(self._seen, self._league)
         self._world = self._worlds[0]
-        self._referee = Referee(self._worlds)
+        self._umpire = Umpire(self._worlds)
         self._turns_lasted: dict[int, int] = {}
         """For the players who are out."""
         self._idle_turns = self._bare_turns = 0
@@ -58,9 +58,9 @@ class HypersonicEngine(Engine):
         for seat in self.faults.keys() - self._turns_lasted.keys():
             self._world["alive"] &= ~(1 << seat)
             self._turns_lasted[seat] = self.turn
-        self._referee.play(actions)
+        self._umpire.play(actions)
         self.turn += 1
-        before, self._seen = self._seen, observe(self._worlds, 0, self._referee.item_cells)
+        before, self._seen = self._seen, observe(self._worlds, 0, self._umpire.item_cells)
         self._board = encode_board(self._seen)
         if len(self._seen.players) < len(actions):
             for seat in actions.keys() - {player.id for player in self._seen.players}:
@@ -86,7 +86,7 @@ class HypersonicEngine(Engine):
         return [points[s] + bonus.get(s, _SURVIVAL_BONUS) for s in range(self.setup.players)]
 
     def snapshot(self) -> Snapshot:
-        flames = [point(cell) for cell in members(self._referee.flames)]
+        flames = [point(cell) for cell in members(self._umpire.flames)]
         return Snapshot(self._board, self._world["points"].tolist(), flames)
 
     def check_invariants(self) -> None:

@@ -1,30 +1,23 @@
 """What the bombs on the grid will do if nobody drops another, and where that leaves one alive."""
 
-import numpy as np
-
 from botdojo.core.jit import Record, inlined, kernel
+from botdojo.core.records import record
 from botdojo.games.hypersonic.rules import burn, open_cells, spread, trace
 from botdojo.games.hypersonic.settings import FUSE, MAX_PLAYERS, WOOD1
 from botdojo.games.hypersonic.state import FLOORS, WORLD
 from botdojo.search.bitboard import BITBOARD, Bits, load, only, store
 from botdojo.search.nodes import copy_record
 
-_TURN = np.dtype(
-    [
-        ("open", BITBOARD),
-        ("flames", BITBOARD),
-        ("exploding", "i8"),
-        ("points", "i2", MAX_PLAYERS),  # gained in this turn; set only if something explodes
-    ],
-    align=True,
+_TURN = record(
+    open=BITBOARD,
+    flames=BITBOARD,
+    exploding="i8",
+    points=("i2", MAX_PLAYERS),  # gained in this turn; set only if something explodes
 )
-FORECAST = np.dtype(
-    [
-        ("world", WORLD),  # once the last bomb has gone off
-        ("turns", _TURN, FUSE),  # from the present one on
-        ("length", "i8"),
-    ],
-    align=True,
+FORECAST = record(
+    world=WORLD,  # once the last bomb has gone off
+    turns=(_TURN, FUSE),  # from the present one on
+    length="i8",
 )
 
 

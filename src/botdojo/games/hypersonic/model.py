@@ -23,7 +23,6 @@ from botdojo.games.hypersonic.protocol import (
     Observation,
     Player,
 )
-from botdojo.games.hypersonic.referee import Referee
 from botdojo.games.hypersonic.settings import (
     BRONZE,
     EXTRA_BOMB,
@@ -44,6 +43,7 @@ from botdojo.games.hypersonic.state import (
     cell_at,
     point,
 )
+from botdojo.games.hypersonic.umpire import Umpire
 from botdojo.search.bitboard import Bits, has, load, members, store
 
 _AS_BINARY = {
@@ -135,7 +135,7 @@ def _bare_grid(league: int) -> str:
 
 def advance(worlds: Array, actions: Mapping[int, Action]) -> None:
     """Play one turn in place. A player who is given no action stands still."""
-    Referee(worlds).play(actions)
+    Umpire(worlds).play(actions)
 
 
 def to_action(seen: Observation, move: int) -> Action:

@@ -10,6 +10,7 @@ A player drops at most one bomb a turn and a fuse lasts eight, so each bomb has 
 import numpy as np
 
 from botdojo.core.jit import inlined
+from botdojo.core.records import record
 from botdojo.games.hypersonic.maps import is_wall
 from botdojo.games.hypersonic.protocol import SIDES
 from botdojo.games.hypersonic.settings import FUSE, HEIGHT, LEAGUES, MAX_PLAYERS, WIDTH
@@ -21,24 +22,21 @@ SLOTS = FUSE * MAX_PLAYERS
 SLOTS_OF_PLAYER_0 = sum(1 << slot for slot in range(0, SLOTS, MAX_PLAYERS))
 SLOTS_OF_TURN_0 = (1 << MAX_PLAYERS) - 1
 
-WORLD = np.dtype(
-    [
-        ("boxes", BITBOARD),
-        ("range_items", BITBOARD),  # loose, or still inside a box
-        ("bomb_items", BITBOARD),
-        ("bomb_cells", BITBOARD),
-        ("bombs", "i8"),  # the slots in use
-        ("bomb_cell", "u1", SLOTS),
-        ("bomb_range", "u1", SLOTS),
-        ("cell", "i2", MAX_PLAYERS),
-        ("stock", "i2", MAX_PLAYERS),
-        ("range", "i2", MAX_PLAYERS),
-        ("points", "i2", MAX_PLAYERS),  # boxes destroyed
-        ("alive", "i2"),  # a bit for each player
-        ("league", "i2"),
-        ("turn", "i4"),
-    ],
-    align=True,
+WORLD = record(
+    boxes=BITBOARD,
+    range_items=BITBOARD,  # loose, or still inside a box
+    bomb_items=BITBOARD,
+    bomb_cells=BITBOARD,
+    bombs="i8",  # the slots in use
+    bomb_cell=("u1", SLOTS),
+    bomb_range=("u1", SLOTS),
+    cell=("i2", MAX_PLAYERS),
+    stock=("i2", MAX_PLAYERS),
+    range=("i2", MAX_PLAYERS),
+    points=("i2", MAX_PLAYERS),  # boxes destroyed
+    alive="i2",  # a bit for each player
+    league="i2",
+    turn="i4",
 )
 
 LEFT, RIGHT, UP, DOWN, STAY = range(5)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from botdojo.core.jit import Array, Record, entry, kernel
+from botdojo.core.records import record
 from botdojo.games.hypersonic.forecast import FORECAST, foresee, turns_to_live
 from botdojo.games.hypersonic.model import to_action, to_world
 from botdojo.games.hypersonic.protocol import Action, Observation
@@ -12,17 +13,14 @@ from botdojo.games.hypersonic.state import CELLS, MOVES, WAIT, WORLD, cell_at
 from botdojo.search.bitboard import EMPTY, count, first, load, rest
 from botdojo.search.nodes import copy_record
 
-_SURVEY = np.dtype(
-    [
-        ("forecast", FORECAST),
-        ("world", WORLD),
-        ("moves", "i8", MAX_PLAYERS),
-        ("burns_in", "i8", CELLS),
-        ("boxes_hit", "i8", CELLS),
-        ("turns_to_live", "i8", MOVES),
-        ("turns_unshielded", "i8", MOVES),  # the same, if no item stopped a blast
-    ],
-    align=True,
+_SURVEY = record(
+    forecast=FORECAST,
+    world=WORLD,
+    moves=("i8", MAX_PLAYERS),
+    burns_in=("i8", CELLS),
+    boxes_hit=("i8", CELLS),
+    turns_to_live=("i8", MOVES),
+    turns_unshielded=("i8", MOVES),  # the same, if no item stopped a blast
 )
 ILLEGAL = -1
 

@@ -70,7 +70,7 @@ class ChampionParams(BotParams):
     price: float = param(1.03, 0.7, 1.6, "what our ant is worth in a duel, in enemy ants")
     eagerness: float = param(0.35, 0, 0.6, "how far the price falls where we have the numbers")
     supply_price: float = param(0.15, 0, 0.6, "how far it rises where the enemy's hill is nearer")
-    crowd_price: float = param(0.07, 0, 0.5, "how far it rises with a second and a third opponent")
+    crowd_price: float = param(0.5, 0, 1.5, "how far it rises with a second and a third opponent")
     crowd_caution: bool = param(False, doc="with over two opponents, fight only when wholly safe")
     escape_routes: bool = param(True, doc="keep outnumbered ants out of dead ends")
     trap_cost: float = param(0.18, 0.01, 0.5, "of each turn that a way out is too slow", log=True)

@@ -17,8 +17,8 @@ from botdojo.games.ants import GAME
 from botdojo.games.ants.geometry import BORN, DOWN, RIGHT, STAY, Grid, Torus
 from botdojo.games.ants.maps import NOBODY
 from botdojo.games.ants.official.schema import MOVE_LETTERS, Ant, Data, Document
-from botdojo.games.ants.recording import THING, Board, Fate, State
 from botdojo.games.ants.settings import Settings
+from botdojo.games.ants.snapshot import THING, Board, Fate, State
 
 _SIGNATURE = re.compile(rb'"challenge"\s*:\s*"ants"')
 _STATUSES: dict[str, Status] = {"timeout": "timeout", "crashed": "crash", "invalid": "invalid"}

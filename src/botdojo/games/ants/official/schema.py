@@ -4,8 +4,8 @@ from typing import Annotated
 
 import msgspec
 
-from botdojo.games.ants.recording import Side
 from botdojo.games.ants.settings import MAX_PLAYERS, MAX_TURNS, Settings
+from botdojo.games.ants.snapshot import Side
 
 REVISION = 3
 MOVE_LETTERS = "nesw-"

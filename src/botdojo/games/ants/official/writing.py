@@ -20,7 +20,7 @@ from botdojo.games.ants.official.schema import (
     Picture,
 )
 from botdojo.games.ants.playback import AntsPlayback
-from botdojo.games.ants.recording import State, cells, things
+from botdojo.games.ants.snapshot import State, cells, things
 
 
 def export_replay(replay: Replay) -> bytes:

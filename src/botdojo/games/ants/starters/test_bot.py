@@ -1,11 +1,11 @@
 from bot import MyBot
 
 from botdojo.core.budget import Budget
-from botdojo.games.ants.positions import observe
+from botdojo.games.ants.sketch import sketch
 
 
 def test_an_ant_walks_around_water_to_food():
-    seen = observe("""
+    seen = sketch("""
         .a%*
         .%%.
         ....

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from botdojo.core.jit import Record, inlined, kernel
+from botdojo.core.records import wide
 from botdojo.games.codeside.rules.geometry import (
     Box,
     cell_of,
@@ -32,7 +33,6 @@ from botdojo.games.codeside.state import (
     PREPARING,
     SHOT,
     TRIGGERED,
-    wide,
 )
 from botdojo.games.codeside.view import MAX_BULLETS, MAX_MINES
 

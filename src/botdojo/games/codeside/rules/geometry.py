@@ -66,6 +66,11 @@ def rows_below(row: int) -> int:
 
 
 @inlined
+def row_at(row: int) -> int:
+    return rows_below(row + 1) ^ rows_below(row)
+
+
+@inlined
 def rows_of(box: Box) -> int:
     return rows_below(math.ceil(box[3])) & ~rows_below(math.floor(box[1]))
 
@@ -101,7 +106,7 @@ def covers(arena: Record, tile: int, box: Box) -> bool:
 
 @inlined
 def holds(arena: Record, tile: int, x: int, y: int) -> bool:
-    return column(arena, tile, x) & (rows_below(y + 1) ^ rows_below(y)) != 0
+    return column(arena, tile, x) & row_at(y) != 0
 
 
 @inlined

@@ -3,8 +3,8 @@
 from bot import MyBot
 
 from botdojo.core.budget import Budget
-from botdojo.games.codeside.boards import observe
 from botdojo.games.codeside.protocol import Item
+from botdojo.games.codeside.sketch import sketch
 
 # A is my unit, a the enemy, and p a pistol to pick up.
 BOARD = """
@@ -21,10 +21,10 @@ def answer(seen):
 
 
 def test_unarmed_it_runs_for_the_weapon():
-    assert answer(observe(BOARD)).velocity < 0
+    assert answer(sketch(BOARD)).velocity < 0
 
 
 def test_armed_it_shoots_at_the_enemy():
-    action = answer(observe(BOARD, A={"weapon": Item.PISTOL}))
+    action = answer(sketch(BOARD, A={"weapon": Item.PISTOL}))
     assert action.shoot
     assert action.aim_x > 0

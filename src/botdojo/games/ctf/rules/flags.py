@@ -1,6 +1,7 @@
 """Picking a flag up, dropping it, scoring with it, and its return."""
 
 from botdojo.core.jit import Record, kernel
+from botdojo.core.records import wide
 from botdojo.games.ctf.constants import (
     FLAG_REACH,
     FLAG_RETURN,
@@ -9,7 +10,7 @@ from botdojo.games.ctf.constants import (
     State,
 )
 from botdojo.games.ctf.rules.basics import announce, count_down, squared_distance
-from botdojo.games.ctf.state import NOBODY, int64
+from botdojo.games.ctf.state import NOBODY
 
 
 @kernel
@@ -26,7 +27,7 @@ def update_flag(s: Record, owner: int) -> None:
     if team["flag_timer"] > 0:
         team["flag_timer"] = count_down(team["flag_timer"])
         if team["flag_timer"] == 0:
-            announce(s, EventType.RESTORED, owner, int64(NOBODY))
+            announce(s, EventType.RESTORED, owner, wide(NOBODY))
             _send_home(team)
     reach = FLAG_REACH if team["flag_home"] else RAISED_FLAG_REACH
     for index in range(thieves["first"], thieves["end"]):

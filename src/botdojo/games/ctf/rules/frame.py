@@ -1,6 +1,7 @@
 """One frame of the match, in the original's order of steps."""
 
 from botdojo.core.jit import Array, Record, entry, kernel
+from botdojo.core.records import wide
 from botdojo.games.ctf.constants import LEAST_FIRE_DELAY, SPAWN_PROTECTION, EventType, State
 from botdojo.games.ctf.rules.basics import announce, count_down, face
 from botdojo.games.ctf.rules.combat import act, update_target, update_weapon
@@ -8,7 +9,7 @@ from botdojo.games.ctf.rules.flags import update_flag
 from botdojo.games.ctf.rules.ground import Ground
 from botdojo.games.ctf.rules.movement import move_bots
 from botdojo.games.ctf.rules.sight import REMEMBERED_NOISE, give_away, perceive, refresh_views
-from botdojo.games.ctf.state import NO_ORDER, NOBODY, int64
+from botdojo.games.ctf.state import NO_ORDER, NOBODY
 
 
 @entry
@@ -77,4 +78,4 @@ def _spawn(s: Record, index: int) -> None:
     bot["targeting"], bot["protection"] = False, SPAWN_PROTECTION
     bot["fire_delay"] = max(bot["fire_delay"], LEAST_FIRE_DELAY)
     give_away(s, bot)
-    announce(s, EventType.RESPAWNED, index, int64(NOBODY))
+    announce(s, EventType.RESPAWNED, index, wide(NOBODY))

@@ -11,8 +11,9 @@ import numpy as np
 from scipy import ndimage
 
 from botdojo.core.jit import Array, Record, kernel
+from botdojo.core.records import wide
 from botdojo.games.ctf.constants import LOW, RADIUS
-from botdojo.games.ctf.state import MAX_CORNERS, int64
+from botdojo.games.ctf.state import MAX_CORNERS
 from botdojo.search.grid import NONE, Graph, Routes, astar, grid_graph, new_routes
 from botdojo.search.rays import line_of_sight
 
@@ -88,7 +89,7 @@ def find_way(ground: Ground, bot: Record, goal_x: float, goal_y: float) -> None:
         # Searching backwards makes the chain of parents run forwards.
         astar(ground.graph, ground.tolls, ground.routes, int(goal_y) * width + int(goal_x), cell)
         while cell != NONE and bot["corners"] < MAX_CORNERS:
-            after = int64(ground.routes.parent[cell])
+            after = wide(ground.routes.parent[cell])
             to_x = goal_x if after == NONE else after % width + 0.5
             to_y = goal_y if after == NONE else after // width + 0.5
             if not walkable(ground.tight, from_x, from_y, to_x, to_y):

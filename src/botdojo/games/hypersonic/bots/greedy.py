@@ -2,8 +2,8 @@
 
 from botdojo.core.bot import Bot
 from botdojo.core.budget import Budget
-from botdojo.games.hypersonic.pictures import position
 from botdojo.games.hypersonic.protocol import Action, Observation
+from botdojo.games.hypersonic.sketch import sketch
 from botdojo.games.hypersonic.survey import Survey
 
 _STEP_COST = 0.15
@@ -23,7 +23,7 @@ class Greedy(Bot[Observation, Action]):
 
     @classmethod
     def warm_up(cls) -> None:
-        Survey(position("A"))
+        Survey(sketch("A"))
 
     def act(self, observation: Observation, budget: Budget) -> Action:
         me, survey = observation.me, Survey(observation)

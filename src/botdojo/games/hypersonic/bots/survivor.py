@@ -9,13 +9,14 @@ import numpy as np
 from botdojo.core.bot import Bot
 from botdojo.core.budget import Budget
 from botdojo.core.jit import Array, Record, entry, kernel
+from botdojo.core.records import record
 from botdojo.games.hypersonic.bots.params import SurvivorParams
 from botdojo.games.hypersonic.forecast import FORECAST, foresee
 from botdojo.games.hypersonic.model import to_action, to_world
-from botdojo.games.hypersonic.pictures import position
 from botdojo.games.hypersonic.protocol import Action, Observation
 from botdojo.games.hypersonic.rules import legal_moves, loose_items, open_cells, remove_items, step
 from botdojo.games.hypersonic.settings import FUSE, MAX_PLAYERS, WOOD1
+from botdojo.games.hypersonic.sketch import sketch
 from botdojo.games.hypersonic.state import (
     BOMB,
     CELLS,
@@ -33,15 +34,12 @@ from botdojo.search.nodes import copy_record
 _TURN_ALIVE = 1000.0
 """More than all else together."""
 
-_TABLE = np.dtype(
-    [
-        ("forecast", FORECAST),
-        ("world", WORLD),
-        ("moves", "i8", MAX_PLAYERS),
-        ("appeal", "f8", CELLS),
-        ("values", "f8", (FUSE + 1, CELLS)),  # of standing on a cell, so many turns after this one
-    ],
-    align=True,
+_TABLE = record(
+    forecast=FORECAST,
+    world=WORLD,
+    moves=("i8", MAX_PLAYERS),
+    appeal=("f8", CELLS),
+    values=("f8", (FUSE + 1, CELLS)),  # of standing on a cell, so many turns after this one
 )
 
 
@@ -100,7 +98,7 @@ class Survivor(Bot[Observation, Action]):
 
     @classmethod
     def warm_up(cls) -> None:
-        cls.create().act(position("A"), Budget())
+        cls.create().act(sketch("A"), Budget())
 
     def act(self, observation: Observation, budget: Budget) -> Action:
         move = _choose(self._tables, to_world(observation), observation.my_id, self._params)

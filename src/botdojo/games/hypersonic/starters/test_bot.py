@@ -3,12 +3,12 @@
 from bot import MyBot
 
 from botdojo.core.budget import Budget
-from botdojo.games.hypersonic.pictures import position
 from botdojo.games.hypersonic.protocol import Action, Bomb
+from botdojo.games.hypersonic.sketch import sketch
 
 
 def test_it_steps_round_the_corner_before_the_blast():
-    observation = position(
+    observation = sketch(
         """
         ..A..
         .X.X.

@@ -11,11 +11,11 @@ from botdojo.core.budget import Budget, spend
 from botdojo.games.ants.bots.champion import escape, food, fronts, hills, roaming, scouting
 from botdojo.games.ants.bots.champion.battle import Battle
 from botdojo.games.ants.bots.champion.colony import Colony
-from botdojo.games.ants.bots.champion.sketch import sketch
+from botdojo.games.ants.bots.champion.overlays import draw_thoughts
 from botdojo.games.ants.bots.params import ChampionParams
 from botdojo.games.ants.geometry import DIRECTIONS, STAY
-from botdojo.games.ants.positions import observe
 from botdojo.games.ants.protocol import Action, Info, Observation
+from botdojo.games.ants.sketch import sketch
 
 _CLOCK_STRIDE = 64
 _EVERY_JOB = """
@@ -34,7 +34,7 @@ class Champion(Bot[Observation, Action]):
     @classmethod
     def warm_up(cls) -> None:
         # With nothing worth a scout, ants are left over for the later jobs.
-        cls.create(visit_counts=True, scout_threshold=3000).act(observe(_EVERY_JOB), Budget())
+        cls.create(visit_counts=True, scout_threshold=3000).act(sketch(_EVERY_JOB), Budget())
 
     def prepare(self, info: Info, budget: Budget) -> None:
         self._colony = Colony(info, self.params)
@@ -54,7 +54,7 @@ class Champion(Bot[Observation, Action]):
         self._battle.choose_moves(budget.meter(self.params.battle_share, stride=_CLOCK_STRIDE))
         fronts.note_jams(colony)
         if self.draw:
-            sketch(self.draw, colony)
+            draw_thoughts(self.draw, colony)
         moves = zip(observation.my_ants, colony.ants["move"].tolist(), strict=True)
         return {ant: DIRECTIONS[move] for ant, move in moves if move != STAY}
 

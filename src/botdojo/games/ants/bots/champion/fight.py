@@ -7,6 +7,7 @@ a bit for each spot taken. Values are ours minus the enemy's, in ants.
 import numpy as np
 
 from botdojo.core.jit import Array, Record, inlined, kernel, lowest_bit, popcount
+from botdojo.core.records import record
 from botdojo.games.ants.bots.champion.units import MOVES, apart2
 
 SPOTS = 64
@@ -20,58 +21,52 @@ EMPTY = np.uint64(0)
 ONE = np.uint64(1)
 EVERY = ~EMPTY
 
-SIDE = np.dtype(
-    [
-        # By spot:
-        ("spots", "i8"),
-        ("cell", "i4", SPOTS),
-        ("range", "u8", SPOTS),  # the other side's spots in range
-        ("twin", "u8", SPOTS),  # the other side's spot on the same cell
-        ("stake", "f8", SPOTS),  # what dying there costs, a prize included
-        ("prize", "f8", SPOTS),
-        ("hot", "u8"),  # the spots that have any in range, or a prize
-        ("prized", "u8"),
-        ("twinned", "u8"),
-        ("fixed", "u8"),  # the spots of ants that have already moved
-        # By ant, and then by option:
-        ("ants", "i8"),
-        ("unit", "i8", MOST_ANTS),
-        ("options", "i8", MOST_ANTS),
-        ("move", "i8", (MOST_ANTS, MOVES)),
-        ("spot", "u8", (MOST_ANTS, MOVES)),  # as a bit; none if it is cold and there was no room
-        ("wish", "f8", (MOST_ANTS, MOVES)),
-        ("later", "u8", MOST_ANTS),  # the spots open to the ants after this one
-        # The state of a walk through the joint moves:
-        ("depth", "i8"),
-        ("choice", "i8", MOST_ANTS),
-        ("taken", "u8", MOST_ANTS + 1),
-        ("wished", "f8", MOST_ANTS + 1),
-        ("walk", "i8"),
-        ("seen_spots", "u8", 1 << TABLE_BITS),
-        ("seen_when", "i8", 1 << TABLE_BITS),  # the walk and the depth
-        ("seen_wish", "f8", 1 << TABLE_BITS),
-    ],
-    align=True,
+SIDE = record(
+    # By spot:
+    spots="i8",
+    cell=("i4", SPOTS),
+    range=("u8", SPOTS),  # the other side's spots in range
+    twin=("u8", SPOTS),  # the other side's spot on the same cell
+    stake=("f8", SPOTS),  # what dying there costs, a prize included
+    prize=("f8", SPOTS),
+    hot="u8",  # the spots that have any in range, or a prize
+    prized="u8",
+    twinned="u8",
+    fixed="u8",  # the spots of ants that have already moved
+    # By ant, and then by option:
+    ants="i8",
+    unit=("i8", MOST_ANTS),
+    options=("i8", MOST_ANTS),
+    move=("i8", (MOST_ANTS, MOVES)),
+    spot=("u8", (MOST_ANTS, MOVES)),  # as a bit; none if it is cold and there was no room
+    wish=("f8", (MOST_ANTS, MOVES)),
+    later=("u8", MOST_ANTS),  # the spots open to the ants after this one
+    # The state of a walk through the joint moves:
+    depth="i8",
+    choice=("i8", MOST_ANTS),
+    taken=("u8", MOST_ANTS + 1),
+    wished=("f8", MOST_ANTS + 1),
+    walk="i8",
+    seen_spots=("u8", 1 << TABLE_BITS),
+    seen_when=("i8", 1 << TABLE_BITS),  # the walk and the depth
+    seen_wish=("f8", 1 << TABLE_BITS),
 )
 
-FIGHT = np.dtype(
-    [
-        ("us", SIDE),
-        ("them", SIDE),
-        ("caution", "f8"),  # the weight of the worst reply; the rest goes to the likely ones
-        ("skip_repeats", "?"),
-        ("reply_limit", "f8"),  # the most replies that are tried one by one
-        ("exact", "?"),  # whether no search of this fight has had to guess
-        ("replies", "u8", KEPT_REPLIES),  # those that have lately refuted a move of ours
-        ("reply_count", "i8"),
-        ("plan", "i8", MOST_ANTS),  # by ant, the best option found
-        # Likely replies, with a bit for each of 64 samples:
-        ("sampled", "u8", SPOTS),  # by their spot: whether it is taken
-        ("likely", "u8"),  # their spots that any sample takes
-        ("at_least", "u8", (SPOTS, MOST_FOES + 2)),  # by our spot and n: whether it has n foes
-        ("killed", "u8", SPOTS),  # scratch
-    ],
-    align=True,
+FIGHT = record(
+    us=SIDE,
+    them=SIDE,
+    caution="f8",  # the weight of the worst reply; the rest goes to the likely ones
+    skip_repeats="?",
+    reply_limit="f8",  # the most replies that are tried one by one
+    exact="?",  # whether no search of this fight has had to guess
+    replies=("u8", KEPT_REPLIES),  # those that have lately refuted a move of ours
+    reply_count="i8",
+    plan=("i8", MOST_ANTS),  # by ant, the best option found
+    # Likely replies, with a bit for each of 64 samples:
+    sampled=("u8", SPOTS),  # by their spot: whether it is taken
+    likely="u8",  # their spots that any sample takes
+    at_least=("u8", (SPOTS, MOST_FOES + 2)),  # by our spot and n: whether it has n foes
+    killed=("u8", SPOTS),  # scratch
 )
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from botdojo.core.jit import Array, Record, entry, kernel
+from botdojo.core.records import record
 from botdojo.games.ants.bots.champion.colony import Colony
 from botdojo.games.ants.bots.champion.recruiting import steer
 from botdojo.games.ants.bots.champion.units import ESCORT, FOOD, FREE, MOVES, distance2
@@ -18,19 +19,16 @@ NEXT_FOOD_SHARE = 0.3
 STRAIGHT_SHARE = 0.05
 """Parts of the pull of food that go to choosing between equally short paths."""
 
-ERRAND = np.dtype(
-    [
-        ("cell", "i4"),
-        ("deadline", "i8"),  # the enemy's steps to it
-        ("limit", "i8"),  # how far its wave spreads
-        ("bonus", "f8"),  # steps of detour that it is worth
-        ("fetcher", "i8"),  # the best so far, or NONE
-        ("arrival", "i8"),  # the steps of that fetcher, earlier errands included
-        ("cost", "f8"),
-        ("taken", "?"),
-        ("next", "i4"),  # the cell of the food that its ant fetches after it, or NONE
-    ],
-    align=True,
+ERRAND = record(
+    cell="i4",
+    deadline="i8",  # the enemy's steps to it
+    limit="i8",  # how far its wave spreads
+    bonus="f8",  # steps of detour that it is worth
+    fetcher="i8",  # the best so far, or NONE
+    arrival="i8",  # the steps of that fetcher, earlier errands included
+    cost="f8",
+    taken="?",
+    next="i4",  # the cell of the food that its ant fetches after it, or NONE
 )
 
 

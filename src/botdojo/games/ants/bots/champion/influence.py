@@ -1,8 +1,7 @@
 """A quick estimate of a fight of any size, from how many ants of each side can reach each cell."""
 
-import numpy as np
-
 from botdojo.core.jit import Array, Record, entry, inlined, kernel
+from botdojo.core.records import record
 from botdojo.games.ants.bots.champion.units import EVEN, LOSING, MOVES, WINNING, distance2
 from botdojo.games.ants.geometry import STAY
 from botdojo.games.ants.rules import shifted
@@ -11,14 +10,11 @@ from botdojo.search.grid import NONE
 NEIGHBOURHOOD2 = 50
 """The squared radius within which an ant counts its friends and foes."""
 
-INFLUENCE = np.dtype(
-    [
-        ("reach", "i4"),  # how many of a side's ants can have this cell in range after their move
-        ("last", "i4"),  # one more than the index of the last ant counted
-        ("open", "?"),  # whether one of them can stand on it
-        ("covered", "?"),  # whether one has it in range without moving
-    ],
-    align=True,
+INFLUENCE = record(
+    reach="i4",  # how many of a side's ants can have this cell in range after their move
+    last="i4",  # one more than the index of the last ant counted
+    open="?",  # whether one of them can stand on it
+    covered="?",  # whether one has it in range without moving
 )
 
 

@@ -3,12 +3,13 @@
 import numpy as np
 
 from botdojo.core.jit import Array, entry
+from botdojo.core.records import wide
 from botdojo.games.ants.bots.champion.colony import Colony
 from botdojo.games.ants.bots.champion.recruiting import steer
 from botdojo.games.ants.bots.champion.units import FOOD, FREE, ROAM, SCOUT
 from botdojo.games.ants.geometry import DOWN, RIGHT, STAY, Grid
 from botdojo.games.ants.rules import shifted
-from botdojo.search.grid import NONE, UNREACHED, Wave, bfs, wide
+from botdojo.search.grid import NONE, UNREACHED, Wave, bfs
 
 SIGHT_STEPS = 8
 STALE_TURNS = 20

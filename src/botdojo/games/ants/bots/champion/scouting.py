@@ -7,10 +7,11 @@ kept between turns: a scout joins a fight when called, and whoever passes by tak
 import numpy as np
 
 from botdojo.core.jit import Array, Record, entry, kernel
+from botdojo.core.records import wide
 from botdojo.games.ants.bots.champion.colony import Colony
 from botdojo.games.ants.bots.champion.units import FOOD, FREE, RESERVE, SCOUT
 from botdojo.games.ants.geometry import STAY, Grid
-from botdojo.search.grid import NONE, UNREACHED, Wave, bfs, wide
+from botdojo.search.grid import NONE, UNREACHED, Wave, bfs
 
 HOME_STEPS = 12
 HOME_FACTOR = 2.0

@@ -3,8 +3,8 @@
 import numpy as np
 
 from botdojo.core.jit import Record, inlined
+from botdojo.core.records import record, wide
 from botdojo.games.ants.geometry import STAY
-from botdojo.search.grid import wide
 
 MOVES = STAY + 1
 
@@ -14,24 +14,21 @@ FREE, FOOD, ESCORT, DEFEND, RAID, SCOUT, FRONT, SIEGE, ROAM, RESERVE = range(len
 OUT_OF_REACH, WINNING, EVEN, LOSING = range(4)
 """The outlook of a move, if everyone who can reach its cell does."""
 
-UNIT = np.dtype(
-    [
-        ("cell", "i4"),
-        ("to", "i4", MOVES),  # where each move leads, or NONE
-        ("wish", "f8", MOVES),  # what its job gains by each move, in ants
-        ("move", "i8"),  # the plan so far
-        ("job", "i8"),
-        ("target", "i4"),  # the cell that its job leads to
-        # In a fight:
-        ("fighting", "?"),  # whether any of its moves can meet an enemy's
-        ("outlook", "i1", MOVES),
-        ("friends", "i4"),  # nearby, itself included
-        ("foes", "i4"),
-        ("price", "f8"),  # what its death costs its side
-        ("prize", "f8", MOVES),  # for surviving each move: that of a hill razed
-        ("group", "i4"),  # the last battle window that it was in
-    ],
-    align=True,
+UNIT = record(
+    cell="i4",
+    to=("i4", MOVES),  # where each move leads, or NONE
+    wish=("f8", MOVES),  # what its job gains by each move, in ants
+    move="i8",  # the plan so far
+    job="i8",
+    target="i4",  # the cell that its job leads to
+    # In a fight:
+    fighting="?",  # whether any of its moves can meet an enemy's
+    outlook=("i1", MOVES),
+    friends="i4",  # nearby, itself included
+    foes="i4",
+    price="f8",  # what its death costs its side
+    prize=("f8", MOVES),  # for surviving each move: that of a hill razed
+    group="i4",  # the last battle window that it was in
 )
 
 BOARD = np.dtype([("rows", "i8"), ("cols", "i8"), ("attackradius2", "i8")])

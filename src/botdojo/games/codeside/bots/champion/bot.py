@@ -6,13 +6,13 @@ import numpy as np
 
 from botdojo.core.bot import Bot
 from botdojo.core.budget import Budget
-from botdojo.games.codeside.boards import observe
 from botdojo.games.codeside.bots.champion import overlays
 from botdojo.games.codeside.bots.champion.blast import Detonator
 from botdojo.games.codeside.bots.champion.briefing import Briefing
 from botdojo.games.codeside.bots.champion.evaluation import Context
 from botdojo.games.codeside.bots.champion.goals import Navigator
 from botdojo.games.codeside.bots.champion.gunner import Gunner, Intent
+from botdojo.games.codeside.bots.champion.odds import firing_times
 from botdojo.games.codeside.bots.champion.outlook import (
     DROP,
     JUMP,
@@ -29,10 +29,14 @@ from botdojo.games.codeside.bots.champion.tracks import lay_tracks
 from botdojo.games.codeside.bots.params import MAX_DEPTH, ChampionParams
 from botdojo.games.codeside.model import Model
 from botdojo.games.codeside.protocol import Action, Item, Observation, Unit, UnitAction
+from botdojo.games.codeside.sketch import sketch
 from botdojo.games.codeside.state import UNIT
 
 _STILL = 0.03
 """A unit that moved less in a tick is taken to stand."""
+_CLOCK_STRIDE = 200
+_PLAN_SHARE = 0.8
+"""The part of its nodes that a unit plans with. The rest may go to pricing a shot."""
 _CALM_SHARE = 0.4
 """The part of its nodes that a unit needs with no enemy or bullet about."""
 
@@ -56,7 +60,7 @@ class Champion(Bot[Observation, Action]):
 
     @classmethod
     def warm_up(cls) -> None:
-        seen = observe(_WARM_UP, A={"weapon": Item.PISTOL})
+        seen = sketch(_WARM_UP, A={"weapon": Item.PISTOL})
         cls.create().act(seen, Budget(nodes=100))
         Model(seen.arena).step({})
 
@@ -94,6 +98,7 @@ class Champion(Bot[Observation, Action]):
         outlook["depth"], outlook["caution"] = params.depth, params.caution
         outlook["weights"] = [getattr(params, term) for term in TERMS]
         outlook["duel_discount"] = params.duel_discount ** np.arange(MAX_DEPTH + 1)
+        outlook["firing_times"], outlook["slack"] = firing_times(params.hesitation), params.slack
         outlook["hurt_below"] = params.heal_below * seen.properties.unit_max_health
 
     def _look_ahead(self, seen: Observation) -> None:
@@ -119,17 +124,24 @@ class Champion(Bot[Observation, Action]):
         goal = self._navigator.goals[unit.id]
         self._briefing.focus(unit, goal, seen)
         self._outlook["mines_wanted"] = self._navigator.mines_wanted(unit, seen)
-        meter = budget.meter(self._share(turn, seen), stride=200)
-        gene = self._planner.choose(unit.id, self._context(unit), meter)
+        share, context = self._share(turn, seen), self._context(unit)
+        gene = self._planner.choose(
+            unit.id, context, budget.meter(_PLAN_SHARE * share, stride=_CLOCK_STRIDE)
+        )
         steered = self._model.world["units"][self._outlook["index"]]
         action = UnitAction(*steered[["velocity", "jump", "jump_down"]].item())
         action.swap_weapon = goal.kind == "weapon" and self._navigator.is_at_goal(unit)
         eyes = seen.properties.unit_height * EYES
         in_sight = self._sight.seen_from(self._atlas.cell(unit.x, unit.y + eyes))
+
+        def price() -> float:
+            meter = budget.meter(share / 2, stride=_CLOCK_STRIDE)
+            return self._planner.price_of_firing(unit.id, context, meter)
+
         shot = None
         if unit.weapon:
             visible = [e for e in seen.enemies if in_sight[self._atlas.cell(e.x, e.y + eyes)]]
-            intent = Intent(fire=gene >= SHOOT, siege=goal.kind == "siege")
+            intent = Intent(fire=gene >= SHOOT, siege=goal.kind == "siege", price=price)
             shot = self._gunner.choose(unit, unit.weapon, visible, seen, intent)
             action.aim_x, action.aim_y = math.cos(shot.angle), math.sin(shot.angle)
             action.shoot, action.reload = shot.fire, shot.reload

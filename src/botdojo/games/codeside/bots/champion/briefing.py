@@ -15,6 +15,7 @@ from botdojo.games.codeside.protocol import Observation, Unit
 from botdojo.games.codeside.settings import Properties
 from botdojo.games.codeside.state import NOTHING
 
+_SHOOTING = ("gunfight", "siege")
 _OUT_OF_MIND = 20.0
 """An enemy further away than this has no bearing on a plan."""
 _DODGE_SECONDS = 0.25
@@ -39,6 +40,8 @@ class Firepower(NamedTuple):
     reach: float = 1e-9
     speed: float = 1.0
     blast: float = 0.0
+    safe_range: float = 0.0
+    """A target that is nearer cannot be hit without harm to the shooter."""
 
 
 def firepower(unit: Unit, properties: Properties) -> Firepower:
@@ -51,6 +54,7 @@ def firepower(unit: Unit, properties: Properties) -> Firepower:
         reach=gun.bullet_speed * _DODGE_SECONDS + gun.explosion_radius + properties.unit_width,
         speed=gun.bullet_speed / rate,
         blast=gun.explosion_radius,
+        safe_range=gun.explosion_radius + properties.unit_height if gun.explosion_radius else 0.0,
     )
 
 
@@ -80,6 +84,16 @@ class Briefing:
         outlook["urgency"], outlook["foe_count"] = self._urgency(seen), len(foes)
         for record, index in zip(outlook["foes"], foes, strict=False):
             self._describe(record, index, unit, goal, seen)
+        if goal.kind in _SHOOTING and self._is_engaged(unit, seen):
+            outlook["urgency"] = self._params.engaged_path
+
+    def _is_engaged(self, unit: Unit, seen: Observation) -> bool:
+        """Whether a gunfight has begun, in which a step off the way is better than a wound."""
+        cell = self._atlas.cell(unit.x, unit.y + seen.properties.unit_height * EYES)
+        return any(
+            foe["sees"][cell] > 0 and distance(unit, seen.units[foe["index"]]) < foe["furthest"]
+            for foe in self._outlook["foes"][: self._outlook["foe_count"]]
+        )
 
     def _prudence(self, seen: Observation) -> float:
         """Being blown up is no worse than running out of time while behind."""
@@ -110,11 +124,11 @@ class Briefing:
     def _wanted_range(
         self, unit: Unit, enemy: Unit, goal: Goal, rules: Properties
     ) -> tuple[float, float]:
-        if goal.kind == "blast" or enemy.weapon is None:
+        if goal.kind == "blast" or (enemy.weapon is None and goal.kind not in _SHOOTING):
             return 0.0, math.inf
         slower = ticks_until_ready(unit, rules) > ticks_until_ready(enemy, rules)
         weaker = (enemy.health - unit.health) / rules.unit_max_health
         wanted = self._params.fighting_range + _RANGE_SHIFT * (slower + weaker - 0.5)
-        if goal.kind in ("gunfight", "siege"):
+        if goal.kind in _SHOOTING:
             return wanted - 1, wanted + _RANGE_SHIFT
         return wanted * (_RESTING_RANGE if goal.kind == "rest" else _ERRAND_RANGE), math.inf

@@ -24,6 +24,8 @@ _WORST_CASE = 0.7
 """The part of the stake that the first lost track costs."""
 _MARGIN = 4.0
 """Tiles beyond a mine carrier's reach within which it is unwise to stand defenceless."""
+_NEARLY = 2
+"""A unit whose gun is ready at most so many ticks after the enemy's is not defenceless."""
 _CROWDING_RANGE = 8.0
 
 
@@ -46,10 +48,12 @@ def weigh_duel(outlook: Record, arena: Record, rollout: Record, which: int, time
     """Add the terms for one foe at the start of tick `time`."""
     foe, unit = outlook["foes"][which], rollout["unit"]
     attack, threat = foe["attack"], foe["threat"]
-    ours = _delay(attack, unit["fire_timer"] / arena["tick_seconds"])
+    wait = unit["fire_timer"] / arena["tick_seconds"]
+    ours = _delay(attack, wait)
     theirs = _delay(threat, foe["ready"] - time)
     if threat["worth"] > 0:
-        _weigh_nearness(outlook, rollout, foe, time, ours < NEVER)
+        as_ready = attack["worth"] > 0 and wait <= foe["ready"] - time + _NEARLY
+        _weigh_nearness(outlook, rollout, foe, time, ours < NEVER or as_ready)
     if not on_firm_ground(unit, arena) or _reaches_mate(outlook, unit, attack, time):
         ours = NEVER
     if ours == NEVER and theirs == NEVER:

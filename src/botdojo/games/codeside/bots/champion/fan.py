@@ -9,10 +9,11 @@ import math
 import numpy as np
 
 from botdojo.core.jit import Array, Record, entry, inlined, kernel
+from botdojo.core.records import record, wide
 from botdojo.games.codeside.bots.champion.outlook import EXPECTED, MOVES
-from botdojo.games.codeside.bots.champion.tracks import flight_time, meeting, shifted
+from botdojo.games.codeside.bots.champion.tracks import REACTION, flight_time, meeting, shifted
 from botdojo.games.codeside.rules.geometry import Box, contact, mine_box, overlap, square, unit_box
-from botdojo.games.codeside.state import NOTHING, record, wide
+from botdojo.games.codeside.state import NOTHING
 
 VERDICT = record(sure="f8", possible="f8", sure_harm="f8", possible_harm="f8", reckless="?")
 """Points, with a death counting as the kill score, so it outweighs any damage. A trajectory is
@@ -23,8 +24,6 @@ Flight = tuple[Box, float, float, float]
 
 _WEAR = 0.2
 """A wound of our own also costs this much of a death, times the share of life that it takes."""
-_REACTION = 0.8
-"""Ticks that a bullet has flown when the enemy first sees it and moves."""
 
 
 @entry
@@ -109,8 +108,8 @@ def _first_victim(
             # Start the bullet ahead, by what it gains on the enemy before that can react.
             now, then = outlook["tracks"][0, EXPECTED, index], outlook["tracks"][1, EXPECTED, index]
             x, y = dx - then["x"] + now["x"], dy - then["y"] + now["y"]
-            ahead = shifted(box, x * _REACTION, y * _REACTION)
-            when = _REACTION + meeting(outlook, arena, index, track, ahead, dx, dy, end - _REACTION)
+            ahead = shifted(box, x * REACTION, y * REACTION)
+            when = REACTION + meeting(outlook, arena, index, track, ahead, dx, dy, end - REACTION)
         if when < end:
             end, victim = when, index
     return end, victim
@@ -118,7 +117,7 @@ def _first_victim(
 
 @inlined
 def _is_in(outlook: Record, arena: Record, blast: Box, index: int, track: int, time: float) -> bool:
-    point = outlook["tracks"][max(math.floor(time - _REACTION / 2), 0), track, index]
+    point = outlook["tracks"][max(math.floor(time - REACTION / 2), 0), track, index]
     return overlap(blast, unit_box(arena, point["x"], point["y"]))
 
 

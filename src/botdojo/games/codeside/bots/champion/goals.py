@@ -156,6 +156,11 @@ class Navigator:
         spells = self._hunting[unit.id] // self._params.patience
         return self._params.play_the_clock and (spells > 0 if seen.lead > 0 else spells % 2 == 1)
 
+    def _is_spent(self, unit: Unit, seen: Observation) -> bool:
+        """Whether a unit is nearly dead, and has a team-mate to leave the shooting to."""
+        least = self._params.retire_below * seen.properties.unit_max_health
+        return unit.health <= least < max(mate.health for mate in seen.my_units)
+
     def _mate_is_pressed(self, unit: Unit, seen: Observation) -> bool:
         """Whether a weaker team-mate is within an enemy's range, and so needs help."""
         return any(
@@ -171,7 +176,7 @@ class Navigator:
         prey = [e for e in seen.enemies if self._params.mine_blast and kit(unit, e, seen).worth > 0]
         if not prey or self._is_stalled(unit, seen):
             content = self._params.play_the_clock and seen.lead > 0
-            if content and not self._mate_is_pressed(unit, seen):
+            if self._is_spent(unit, seen) or (content and not self._mate_is_pressed(unit, seen)):
                 return self._rest
             kind, prey = "siege" if prey else "gunfight", []
         for enemy in prey or seen.enemies:

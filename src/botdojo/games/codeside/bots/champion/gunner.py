@@ -1,6 +1,7 @@
 """Whether to fire, and at what angle."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -35,6 +36,8 @@ class Intent(NamedTuple):
     """The plan's gene fires in this tick."""
     siege: bool
     """A mine duel has stalled, so the gun need hardly be kept ready for it."""
+    price: Callable[[], float]
+    """Searches for what the plan loses by a shot now."""
 
 
 @dataclass
@@ -92,6 +95,8 @@ class Gunner:
         if price == np.inf:
             return None
         price *= _SIEGE_PRICE if intent.siege else 1
+        if price > 0 and params.return_fire and gun.pause < params.depth:
+            price = min(price, intent.price())
         middle = sighting.angle_to(tracking.target)
         sweep(self._outlook, self._model.world, self._model.arena, middle + _FAN, self._verdicts)
         offsets = np.array([turn_between(middle, tracking.angle)])

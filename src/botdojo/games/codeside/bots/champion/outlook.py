@@ -1,8 +1,9 @@
 """What the champion works out once a tick, and what a rollout carries along. Times are ticks."""
 
+from botdojo.core.records import record
 from botdojo.games.codeside.bots.params import MAX_DEPTH
 from botdojo.games.codeside.settings import MAX_TEAM_SIZE
-from botdojo.games.codeside.state import UNIT, record
+from botdojo.games.codeside.state import UNIT
 from botdojo.games.codeside.view import MAX_HEIGHT, MAX_UNITS, MAX_WIDTH
 
 # A move is a way across plus a way up or down. A gene may add SHOOT.
@@ -19,7 +20,7 @@ MAX_HAZARDS = 62
 TERMS = (
     *("damage", "pickups", "path"),
     *("freedom", "helpless", "exposure", "head_seen", "feet_seen"),
-    *("reload_attack", "shots", "range", "walls"),
+    *("reload_attack", "shots", "range", "walls", "peril", "opening"),
     *("nearest_pack", "mean_pack", "pack_race", "packs_behind"),
     *("strike", "mine_threat", "mine_margin", "crowding", "minefield"),
 )
@@ -28,13 +29,25 @@ TERMS = (
 (
     DAMAGE, PICKUPS, PATH,
     FREEDOM, HELPLESS, EXPOSURE, HEAD_SEEN, FEET_SEEN,
-    RELOAD_ATTACK, SHOTS, RANGE, WALLS,
+    RELOAD_ATTACK, SHOTS, RANGE, WALLS, PERIL, OPENING,
     NEAREST_PACK, MEAN_PACK, PACK_RACE, PACKS_BEHIND,
     STRIKE, MINE_THREAT, MINE_MARGIN, CROWDING, MINEFIELD,
 ) = range(len(TERMS))  # fmt: skip
 
 POINT = record(x="f8", y="f8", id="i4", firm="?")
 """A unit on a track. It is `firm` where it could plant a mine."""
+
+ROOM = record(
+    left="f8",  # tiles to the next wall
+    right="f8",
+    ceiling="f8",
+    floor="f8",
+    ledge="f8",  # down to whatever it can jump from
+    rise="f8",  # what is left of its jump
+    lift="f8",  # off a jump pad, how many times as fast it rises
+    health="i8",
+)
+"""The space that a unit has to dodge in."""
 
 HAZARD = record(
     x="f8",
@@ -53,7 +66,7 @@ HAZARD = record(
 KIT = record(worth="f8", planting="f8", fuse="f8", across="f8", above="f8", below="f8")
 """How one unit could blow up another: see `stakes.Kit`."""
 
-FIREPOWER = record(damage="f8", pause="f8", reach="f8", speed="f8", blast="f8")
+FIREPOWER = record(damage="f8", pause="f8", reach="f8", speed="f8", blast="f8", safe_range="f8")
 
 FOE = record(
     index="i8",
@@ -80,10 +93,13 @@ OUTLOOK = record(
     unit_count="i8",
     headings=("i8", MAX_UNITS),  # the move that each unit was last seen to make
     tracks=(POINT, (MAX_DEPTH + 1, MOVES + 1, MAX_UNITS)),
+    rooms=(ROOM, (MAX_DEPTH + 1, MAX_UNITS)),  # along the expected tracks
     hazard_count="i8",
     hazards=(HAZARD, MAX_HAZARDS),
     weights=("f8", len(TERMS)),
     duel_discount=("f8", MAX_DEPTH + 1),
+    firing_times=("f8", MAX_DEPTH + 1),
+    slack="f8",
     caution="f8",
     packs=PACKS,
     # The rest is about the unit whose plan is being made.
@@ -100,6 +116,8 @@ OUTLOOK = record(
 
 ROLLOUT = record(
     unit=UNIT,
+    room=ROOM,
+    ready="f8",  # when its gun first is
     terms=("f8", len(TERMS)),
     hit="i8",  # a bit a hazard
     grazed="i8",

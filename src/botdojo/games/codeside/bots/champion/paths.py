@@ -12,11 +12,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from botdojo.core.jit import Array, Record, entry, inlined
+from botdojo.core.records import wide
 from botdojo.games.codeside.bots.champion.outlook import MOVES, POINT
 from botdojo.games.codeside.bots.champion.tracks import walk
 from botdojo.games.codeside.rules.geometry import EPS, cell_of, covers, unit_box
 from botdojo.games.codeside.rules.movement import rising_speed
-from botdojo.games.codeside.state import FALL, PAD, READY, UNIT, WALL, wide
+from botdojo.games.codeside.state import FALL, PAD, READY, UNIT, WALL
 from botdojo.games.codeside.view import Level, Tile
 from botdojo.search.grid import NONE, UNREACHED, bfs, new_wave
 

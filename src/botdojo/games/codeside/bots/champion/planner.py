@@ -6,6 +6,7 @@ import numpy as np
 
 from botdojo.core.budget import Meter
 from botdojo.core.jit import Array, Record, entry, kernel
+from botdojo.core.records import wide
 from botdojo.games.codeside.bots.champion.duel import ALL_TRACKS
 from botdojo.games.codeside.bots.champion.evaluation import Context, advance, total
 from botdojo.games.codeside.bots.champion.outlook import (
@@ -17,18 +18,22 @@ from botdojo.games.codeside.bots.champion.outlook import (
     LEVEL,
     MINE_THREAT,
     MOVES,
+    OPENING,
+    RELOAD_ATTACK,
     RIGHT,
     ROLLOUT,
     SHOOT,
+    SHOTS,
     STAY,
     STRIKE,
 )
 from botdojo.games.codeside.bots.champion.tracks import mark, steer, walk
 from botdojo.games.codeside.bots.params import ChampionParams
-from botdojo.games.codeside.state import NOTHING, wide
+from botdojo.games.codeside.state import NOTHING
 from botdojo.search.evolution import Breeding, Population, evolve, new_population, plan_of, rolled
 
 _as_gene = cast(type[int], np.int32)
+_OF_THE_GUN = [SHOTS, OPENING, RELOAD_ATTACK]
 _HOOK = 8
 """Ticks in the first leg of a hook-shaped plan."""
 _CHARGE_LOSS = 0.3
@@ -37,7 +42,7 @@ _CHARGE_LOSS = 0.3
 
 @kernel
 def _begin(context: Context, rollouts: Array) -> Record:
-    outlook, world, _, _ = context
+    outlook, world, arena, _ = context
     rollout = rollouts[0]
     rollout["unit"] = world["units"][outlook["index"]]
     rollout["terms"][:] = 0.0
@@ -45,6 +50,7 @@ def _begin(context: Context, rollouts: Array) -> Record:
     rollout["threatened"][:] = 0
     rollout["hit"] = rollout["grazed"] = rollout["taken"] = 0
     rollout["arrived"] = False
+    rollout["ready"] = rollout["unit"]["fire_timer"] / arena["tick_seconds"]
     return rollout
 
 
@@ -157,3 +163,15 @@ class Planner:
         _announce(context, self._spare, plan)
         self._plans[unit] = rolled(plan)
         return int(plan[0]["action"])
+
+    def price_of_firing(self, unit: int, context: Context, meter: Meter) -> float:
+        """How much worse the unit's best way is if its gun is emptied now. Call after `choose`."""
+        outlook, world, arena, _ = context
+        shooter, population = world["units"][outlook["index"]], self._population
+        self._given[0] = population.plans[population.values.argmax()]
+        loaded = float(shooter["fire_timer"])
+        shooter["fire_timer"] += outlook["gun"]["pause"] * arena["tick_seconds"]
+        best = _search(context, self._spare, self._given, population, self._breeding, meter)
+        shooter["fire_timer"] = loaded
+        loss = outlook["weights"] * (self.terms[unit] - population.states[best, -1]["terms"])
+        return max(float(loss.sum() - loss[_OF_THE_GUN].sum()), 0.0)

@@ -3,6 +3,7 @@
 import math
 
 from botdojo.core.jit import Array, Record, entry, inlined, kernel
+from botdojo.core.records import wide
 from botdojo.games.codeside.bots.champion.outlook import (
     DROP,
     EXPECTED,
@@ -11,6 +12,7 @@ from botdojo.games.codeside.bots.champion.outlook import (
     MOVES,
     STAY,
 )
+from botdojo.games.codeside.bots.champion.room import measure
 from botdojo.games.codeside.rules.geometry import (
     NEVER,
     Box,
@@ -21,10 +23,12 @@ from botdojo.games.codeside.rules.geometry import (
     wall_contact,
 )
 from botdojo.games.codeside.rules.movement import move, on_firm_ground
-from botdojo.games.codeside.state import EXPLODED, FALL, NOTHING, TRIGGERED, wide
+from botdojo.games.codeside.state import EXPLODED, FALL, NOTHING, TRIGGERED
 
 HEADING_LASTS = 10
 """Ticks for which an enemy is expected to go on as it was going."""
+REACTION = 0.8
+"""Ticks that a bullet has flown when its target first sees it and moves."""
 _EARLY_BLAST = 0.5
 """The chance that a rocket goes off on a unit that is expected in its way."""
 
@@ -71,6 +75,8 @@ def lay_tracks(outlook: Record, world: Record, arena: Record, spare: Array) -> N
                     action = outlook["headings"][index] if time < HEADING_LASTS else STAY
                 walk(unit, action, tracks[0, 0], wide(0), arena, arena["tick_seconds"])
                 mark(tracks[time + 1, track, index], unit, arena)
+                if track == EXPECTED:
+                    measure(outlook["rooms"][time + 1, index], unit, arena)
     outlook["hazard_count"] = 0
     for index in range(world["mine_count"]):
         _add_mine(outlook, arena, world["mines"][index])

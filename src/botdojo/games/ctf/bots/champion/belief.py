@@ -9,9 +9,9 @@ import math
 import numpy as np
 
 from botdojo.core.jit import Array, Record, entry, inlined, kernel
+from botdojo.core.records import wide
 from botdojo.games.ctf.bots.champion.units import heading, is_watched
 from botdojo.games.ctf.constants import IDLE_ORDER_DELAY, RUN_SPEED, WALK_SPEED, State
-from botdojo.games.ctf.state import int64
 from botdojo.search.grid import NONE
 
 PARTICLES = 12
@@ -63,7 +63,7 @@ def centre(cell: int, width: int) -> tuple[float, float]:
 def follow(flow: Array, cell: int, steps: int) -> int:
     for _ in range(steps):
         if flow[cell] != NONE:
-            cell = int64(flow[cell])
+            cell = wide(flow[cell])
     return cell
 
 
@@ -92,7 +92,7 @@ def _scatter(
 
 @kernel
 def _agreement(enemy: Record, flow: Array, cell: int, width: int, moving: bool) -> float:
-    x, y = centre(follow(flow, cell, int64(_LOOKAHEAD)), width)
+    x, y = centre(follow(flow, cell, wide(_LOOKAHEAD)), width)
     dx, dy = x - enemy["x"], y - enemy["y"]
     along_x, along_y = heading(enemy)
     cosine = (dx * along_x + dy * along_y) / (math.sqrt(dx * dx + dy * dy) + 1e-9)

@@ -1,21 +1,17 @@
 """Where the enemy lies in wait: places that it has used, and those that we would use."""
 
-import numpy as np
-
 from botdojo.core.jit import Array, Record, entry, kernel
+from botdojo.core.records import record
 from botdojo.games.ctf.bots.champion.units import is_watched
 from botdojo.games.ctf.rules.basics import squared_distance
 
 MAX_CAMPS = 48
-CAMP = np.dtype(
-    [
-        ("x", "f8"),
-        ("y", "f8"),
-        ("watched", "i8"),  # sectors
-        ("habit", "f8"),  # the odds that it is manned, when we have not looked for long
-        ("odds", "f8"),  # the odds now, leaving out an enemy that is known to be there
-    ],
-    align=True,
+CAMP = record(
+    x="f8",
+    y="f8",
+    watched="i8",  # sectors
+    habit="f8",  # the odds that it is manned, when we have not looked for long
+    odds="f8",  # the odds now, leaving out an enemy that is known to be there
 )
 _PROVEN = 0.65
 """The odds of staying from which an enemy's place is taken for a camp."""

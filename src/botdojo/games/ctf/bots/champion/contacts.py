@@ -3,12 +3,13 @@
 import math
 
 from botdojo.core.jit import Array, Record, kernel
+from botdojo.core.records import wide
 from botdojo.games.ctf.bots.champion.belief import STEP, centre, follow
 from botdojo.games.ctf.bots.champion.rollouts import FRESH, Arena, is_standing, particle_of
 from botdojo.games.ctf.bots.champion.units import heading
 from botdojo.games.ctf.constants import FIRING_RANGE, RUN_SPEED, WALK_SPEED, State
 from botdojo.games.ctf.rules.basics import squared_distance
-from botdojo.games.ctf.state import NOBODY, int64
+from botdojo.games.ctf.state import NOBODY
 from botdojo.search.rays import first_hit, line_of_sight
 
 _LIKELY = 0.4
@@ -60,9 +61,9 @@ def find_friends(ours: Array, index: int, threat: Record) -> int:
 @kernel
 def forecast(arena: Arena, tall: Array, number: int, seconds: float) -> tuple[float, float]:
     """Where an enemy will be."""
-    enemy, particle = arena.theirs[number], particle_of(arena, number, int64(0))
+    enemy, particle = arena.theirs[number], particle_of(arena, number, wide(0))
     moving = State.MOVING <= enemy["state"] <= State.CHARGING
-    if is_standing(enemy, int64(0)) or (enemy["age"] == 0 and not moving):
+    if is_standing(enemy, wide(0)) or (enemy["age"] == 0 and not moving):
         return enemy["x"], enemy["y"]
     distance = particle["speed"] * seconds
     if enemy["age"] == 0:

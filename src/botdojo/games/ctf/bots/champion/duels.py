@@ -7,10 +7,9 @@ defender and that a turned back is a free kill all come out of playing them thro
 import math
 from enum import IntEnum
 
-import numpy as np
-
 from botdojo.core.budget import Meter
 from botdojo.core.jit import Array, Record, entry, kernel, spend
+from botdojo.core.records import record, wide
 from botdojo.games.ctf.bots.champion.contacts import find_foes, find_friends, forecast
 from botdojo.games.ctf.bots.champion.plans import PLAN
 from botdojo.games.ctf.bots.champion.rollouts import SAMPLES, Arena, play_out
@@ -18,7 +17,7 @@ from botdojo.games.ctf.constants import State
 from botdojo.games.ctf.rules.basics import squared_distance
 from botdojo.games.ctf.rules.ground import Ground
 from botdojo.games.ctf.rules.orders import order_delay
-from botdojo.games.ctf.state import NOBODY, int64
+from botdojo.games.ctf.state import NOBODY
 from botdojo.search.nodes import copy_record
 
 
@@ -37,16 +36,13 @@ class Option(IntEnum):
     """Keep to the way, and stop for nothing."""
 
 
-MIND = np.dtype(
-    [
-        ("roams", "?"),  # it may leave its place to attack
-        ("judged", "f8"),  # when
-        ("choice", "i8"),
-        ("kept", PLAN),  # what it was doing before its role's proposal
-        ("first", PLAN),  # what the other options are measured against
-        ("best", PLAN),
-    ],
-    align=True,
+MIND = record(
+    roams="?",  # it may leave its place to attack
+    judged="f8",  # when
+    choice="i8",
+    kept=PLAN,  # what it was doing before its role's proposal
+    first=PLAN,  # what the other options are measured against
+    best=PLAN,
 )
 
 _OPTIONS = len(Option)
@@ -90,7 +86,7 @@ def judge_all(arena: Arena, ground: Ground, minds: Array, now: float, meter: Met
 
 @kernel
 def _most_urgent(minds: Array, waiting: int) -> int:
-    chosen, earliest = int64(NOBODY), math.inf
+    chosen, earliest = wide(NOBODY), math.inf
     for index in range(len(minds)):
         when = -math.inf if minds[index]["choice"] == Option.PROPOSAL else minds[index]["judged"]
         if waiting >> index & 1 and when < earliest:
@@ -108,8 +104,8 @@ def _judge(
     friends = find_friends(arena.ours, index, enemy)
     if not spend(meter, SAMPLES):
         return False
-    first, fallen = play_out(arena, ground, friends, foes, int64(0))
-    second, fallen_too = play_out(arena, ground, friends, foes, int64(1))
+    first, fallen = play_out(arena, ground, friends, foes, wide(0))
+    second, fallen_too = play_out(arena, ground, friends, foes, wide(1))
     doomed = (fallen | fallen_too) >> index & 1 == 1
     if not (fallen or fallen_too or squared_distance(bot, enemy["x"], enemy["y"]) < _PREY_RANGE**2):
         return True
@@ -125,10 +121,10 @@ def _judge(
             _draft(arena.plans[index], option, bot, mind, aim, doomed) and spend(meter, SAMPLES)
         ):
             continue
-        worth = play_out(arena, ground, friends, foes, int64(0))[0]
+        worth = play_out(arena, ground, friends, foes, wide(0))[0]
         if worth <= first and not fallen_too:
             continue
-        worth = (worth + play_out(arena, ground, friends, foes, int64(1))[0]) / SAMPLES
+        worth = (worth + play_out(arena, ground, friends, foes, wide(1))[0]) / SAMPLES
         if option != Option.CARRY_ON:
             worth -= weights["inertia"] * (1 if option == Option.STAND or mind["roams"] else 2)
         if worth > best:

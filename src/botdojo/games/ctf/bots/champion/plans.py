@@ -1,29 +1,25 @@
 """The order that each of our bots is following, kept so that a rollout can carry it on."""
 
-import numpy as np
-
 from botdojo.core.jit import Array, Record, entry
+from botdojo.core.records import record
 from botdojo.games.ctf.constants import ORDER_DELAY, RUN_SPEED, TICK, State
+from botdojo.games.ctf.model import KINDS
 from botdojo.games.ctf.protocol import Attack, Charge, Move
 from botdojo.games.ctf.rules.basics import squared_distance
-from botdojo.games.ctf.world import KINDS
 
 Step = Move | Charge | Attack
 """The orders that the champion gives."""
 
 MAX_POINTS = 40
-PLAN = np.dtype(
-    [
-        ("kind", "i8"),  # the State that it leads to
-        ("fresh", "?"),  # it has yet to be given
-        ("wait", "f8"),  # what is left of its delay
-        ("next", "i8"),
-        ("count", "i8"),
-        ("look_x", "f8"),
-        ("look_y", "f8"),
-        ("points", "f8", (MAX_POINTS, 2)),
-    ],
-    align=True,
+PLAN = record(
+    kind="i8",  # the State that it leads to
+    fresh="?",  # it has yet to be given
+    wait="f8",  # what is left of its delay
+    next="i8",
+    count="i8",
+    look_x="f8",
+    look_y="f8",
+    points=("f8", (MAX_POINTS, 2)),
 )
 _PASSED = RUN_SPEED * TICK
 

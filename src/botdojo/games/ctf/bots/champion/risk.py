@@ -6,12 +6,12 @@ import numpy as np
 from scipy import ndimage
 
 from botdojo.core.jit import Array, Record, entry, kernel
+from botdojo.core.records import wide
 from botdojo.games.ctf.bots.champion.belief import PARTICLES, STEP, centre, follow
 from botdojo.games.ctf.bots.champion.intel import Intel
 from botdojo.games.ctf.bots.champion.visibility import EVERY_SECTOR, Views, cone_sectors, stamp
 from botdojo.games.ctf.constants import FIRING_RANGE, RUN_SPEED, WIDE_CONE, State
 from botdojo.games.ctf.level import Point
-from botdojo.games.ctf.state import int64
 
 _BLIND_SIDE = 0.04
 """The risk beside and behind a standing enemy, as a share of that in its cone."""
@@ -154,7 +154,7 @@ def _stamp_meeting(
     to_x, to_y = centre(after, width)
     facing = EVERY_SECTOR if after == cell else cone_sectors(to_x - x, to_y - y, WIDE_CONE)
     for at in range(views.first[cell], views.first[cell + 1]):
-        there = int64(views.cell[at])
+        there = wide(views.cell[at])
         there_x, there_y = centre(there, width)
         if near**2 <= (there_x - start_x) ** 2 + (there_y - start_y) ** 2 < far**2:
             risk[there] += weight * odds * (1.0 if facing >> views.sector[at] & 1 else _TURNED_AWAY)

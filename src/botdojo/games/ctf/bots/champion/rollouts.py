@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from botdojo.core.jit import Array, Record, kernel
+from botdojo.core.records import wide
 from botdojo.games.ctf.bots.champion.belief import PARTICLES, centre, follow
 from botdojo.games.ctf.bots.champion.units import heading
 from botdojo.games.ctf.constants import (
@@ -27,7 +28,7 @@ from botdojo.games.ctf.rules.ground import Ground
 from botdojo.games.ctf.rules.orders import begin, issue
 from botdojo.games.ctf.rules.sight import perceive
 from botdojo.games.ctf.rules.staging import put
-from botdojo.games.ctf.state import NOBODY, int64
+from botdojo.games.ctf.state import NOBODY
 from botdojo.search.rays import first_hit
 
 _WEIGHED = ("horizon", "kill_worth", "flag_worth", "inertia", "urge", "dithering")
@@ -84,7 +85,7 @@ def play_out(
     for index in range(s["size"]):
         perceive(s, ground.tall, s["bots"][index])
     while _goes_on(s, arena.weights[0]["horizon"]):
-        advance(arena.match, ground, int64(_CHUNK))
+        advance(arena.match, ground, wide(_CHUNK))
     fallen = slot = 0
     for index in range(len(arena.ours)):
         if friends >> index & 1:
@@ -164,7 +165,7 @@ def _stage_team(arena: Arena, ground: Ground, number: int, members: int, sample:
 def _stage_friend(arena: Arena, ground: Ground, slot: int, index: int) -> None:
     unit, plan, bot = arena.ours[index], arena.plans[index], arena.match[0]["bots"][slot]
     pose = unit["x"], unit["y"], unit["face_x"], unit["face_y"]
-    put(arena.match, ground.tight, slot, pose, int64(State.IDLE.value))
+    put(arena.match, ground.tight, slot, pose, wide(State.IDLE.value))
     bot["fire_delay"], bot["targeting"] = unit["fire_delay"], unit["state"] != State.MOVING
     if plan["next"] == plan["count"] or unit["state"] == State.SHOOTING:
         return
@@ -186,7 +187,7 @@ def _stage_enemy(arena: Arena, ground: Ground, slot: int, index: int, sample: in
     if not (in_view or stands):
         x, y = centre(particle["cell"], ground.tall.shape[1])
     pose = x, y, unit["face_x"], unit["face_y"]
-    put(arena.match, ground.tight, slot, pose, int64(State.IDLE.value))
+    put(arena.match, ground.tight, slot, pose, wide(State.IDLE.value))
     bot["narrow"], bot["fire_delay"] = unit["narrow"], unit["fire_delay"]
     if in_view and unit["state"] == State.SHOOTING:
         return
@@ -229,7 +230,7 @@ def _turn_on_us(arena: Arena, ground: Ground, slot: int) -> bool:
     if least == _PROVOKING**2:
         return False
     points[0, 0], points[0, 1] = prey
-    kind = int64(State.ATTACKING.value)
+    kind = wide(State.ATTACKING.value)
     issue(arena.match, ground.tight, ground.region, slot, kind, points[:1], prey)
     return True
 
@@ -237,7 +238,7 @@ def _turn_on_us(arena: Arena, ground: Ground, slot: int) -> bool:
 @kernel
 def _sweep_back(arena: Arena, ground: Ground, slot: int, unit: Record) -> None:
     """The defender soon returns to the direction that it watched before."""
-    points, kind = arena.points, int64(State.DEFENDING.value)
+    points, kind = arena.points, wide(State.DEFENDING.value)
     points[0, 0], points[0, 1], points[0, 2] = unit["face_x"], unit["face_y"], LEAST_WATCH
     points[1, 0], points[1, 1], points[1, 2] = unit["other_x"], unit["other_y"], math.inf
     issue(arena.match, ground.tight, ground.region, slot, kind, points[:2], (0.0, 0.0))
@@ -260,7 +261,7 @@ def _guess_way(
         points[0, 0], points[0, 1], count = x, y, 1
     cell = int(y) * width + int(x)
     for _ in range(_GUESSED_POINTS):
-        cell = follow(arena.flows[particle["flow"]], cell, int64(_CELLS_A_POINT))
+        cell = follow(arena.flows[particle["flow"]], cell, wide(_CELLS_A_POINT))
         points[count, 0], points[count, 1] = centre(cell, width)
         count += 1
     return State.ATTACKING.value if walks else State.CHARGING.value, count

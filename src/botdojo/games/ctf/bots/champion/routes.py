@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from botdojo.core.jit import Array, entry, kernel
+from botdojo.core.records import wide
 from botdojo.games.ctf.bots.champion.atlas import Atlas
 from botdojo.games.ctf.bots.champion.belief import centre
 from botdojo.games.ctf.bots.champion.plans import MAX_POINTS
 from botdojo.games.ctf.level import Point
 from botdojo.games.ctf.rules.ground import walkable
-from botdojo.games.ctf.state import int64
 from botdojo.search.grid import FAR, NONE, astar, dijkstra
 
 _LONGEST_LEG = 14
@@ -67,7 +67,7 @@ def _pull_tight(
         count += 1
         cell = reached = anchor
         for length in range(_LONGEST_LEG):
-            cell = int64(parent[cell])
+            cell = wide(parent[cell])
             if cell == NONE:
                 break
             x1, y1 = centre(cell, width)

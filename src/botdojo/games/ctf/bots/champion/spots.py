@@ -11,10 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from botdojo.core.jit import Array, entry
+from botdojo.core.records import wide
 from botdojo.games.ctf.bots.champion.intel import Intel
 from botdojo.games.ctf.bots.champion.visibility import SECTORS, Views, stamp
 from botdojo.games.ctf.level import Point
-from botdojo.games.ctf.state import int64
 
 _HALF_CONE = SECTORS // 8
 """A wide cone reaches this many sectors to each side, to the middle of the last."""
@@ -116,7 +116,7 @@ def _best_spot(
     """A spot scores the gain of the cells in its cone, less the danger of the rest that see it."""
     best, best_cell, best_sector = -math.inf, -1, 0
     for candidate in range(views.first[ward], views.first[ward + 1]):
-        cell = int64(views.cell[candidate])
+        cell = wide(views.cell[candidate])
         if cost[cell] == math.inf:
             continue
         sums[:] = 0.0

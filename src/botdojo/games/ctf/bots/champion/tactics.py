@@ -10,7 +10,7 @@ from botdojo.games.ctf.bots.champion.intel import Intel
 from botdojo.games.ctf.bots.champion.plans import PLAN, Step, follow_plans, read_plan, write_plan
 from botdojo.games.ctf.bots.champion.rollouts import WEIGHTS, new_arena
 from botdojo.games.ctf.constants import TICK
-from botdojo.games.ctf.world import World
+from botdojo.games.ctf.model import World
 
 
 class Tactics:

@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from botdojo.core.jit import Array, Record, entry, kernel
+from botdojo.core.records import record
 from botdojo.games.ctf.bots.champion.visibility import cone_sectors
 from botdojo.games.ctf.constants import (
     AWARENESS,
@@ -24,28 +25,25 @@ from botdojo.games.ctf.rules.basics import angle_to, squared_distance
 from botdojo.games.ctf.rules.sight import in_cone
 from botdojo.search.rays import line_of_sight
 
-UNIT = np.dtype(
-    [
-        ("x", "f8"),
-        ("y", "f8"),
-        ("face_x", "f8"),
-        ("face_y", "f8"),
-        ("state", "i8"),
-        ("age", "f8"),  # of the fields above, in seconds
-        ("narrow", "?"),
-        ("step_x", "f8"),  # its last movement, if it was seen twice running
-        ("step_y", "f8"),
-        ("fire_delay", "f8"),
-        ("reload", "f8"),
-        ("protection", "f8"),
-        ("carries", "?"),
-        # Of enemies alone:
-        ("posted", "f8"),  # the odds that it stands where it was last seen
-        ("watched", "i8"),  # the sectors that its cone has covered from there
-        ("other_x", "f8"),  # the direction that a defender watched before this one
-        ("other_y", "f8"),
-    ],
-    align=True,
+UNIT = record(
+    x="f8",
+    y="f8",
+    face_x="f8",
+    face_y="f8",
+    state="i8",
+    age="f8",  # of the fields above, in seconds
+    narrow="?",
+    step_x="f8",  # its last movement, if it was seen twice running
+    step_y="f8",
+    fire_delay="f8",
+    reload="f8",
+    protection="f8",
+    carries="?",
+    # Of enemies alone:
+    posted="f8",  # the odds that it stands where it was last seen
+    watched="i8",  # the sectors that its cone has covered from there
+    other_x="f8",  # the direction that a defender watched before this one
+    other_y="f8",
 )
 
 _STAYING = np.zeros(len(State))

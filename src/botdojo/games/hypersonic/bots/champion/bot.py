@@ -2,16 +2,16 @@
 
 from botdojo.core.bot import Bot
 from botdojo.core.budget import Budget
-from botdojo.games.hypersonic.bots.champion.drawing import draw_thoughts
 from botdojo.games.hypersonic.bots.champion.outlook import new_memo
+from botdojo.games.hypersonic.bots.champion.overlays import draw_thoughts
 from botdojo.games.hypersonic.bots.champion.planner import Planner
 from botdojo.games.hypersonic.bots.champion.race import Race, Stance
 from botdojo.games.hypersonic.bots.champion.situation import Situation, blasts_kill
 from botdojo.games.hypersonic.bots.champion.tactics import DEATH, Tactics
 from botdojo.games.hypersonic.bots.params import ChampionParams
 from botdojo.games.hypersonic.model import to_action
-from botdojo.games.hypersonic.pictures import position
 from botdojo.games.hypersonic.protocol import Action, Observation
+from botdojo.games.hypersonic.sketch import sketch
 from botdojo.games.hypersonic.survey import Survey
 
 
@@ -29,7 +29,7 @@ class Champion(Bot[Observation, Action]):
     @classmethod
     def warm_up(cls) -> None:
         for search in ChampionParams.fields()["search"].choices:
-            cls.create(search=search).act(position("A.B"), Budget(nodes=10))
+            cls.create(search=search).act(sketch("A.B"), Budget(nodes=10))
 
     def act(self, observation: Observation, budget: Budget) -> Action:
         # 1. Count the box race, and decide whether to farm, fight or flee.

@@ -7,6 +7,7 @@ bomb can punish, it takes any. The hunter chooses the move with the best chance.
 import numpy as np
 
 from botdojo.core.jit import Array, Record, entry, inlined, kernel
+from botdojo.core.records import record
 from botdojo.games.hypersonic.bots.champion.traps import FORCED, ILLEGAL, MOST_LINES
 from botdojo.games.hypersonic.forecast import step_back
 from botdojo.games.hypersonic.rules import open_cells, spread
@@ -27,12 +28,9 @@ from botdojo.search.bitboard import (
 PATIENCE = 0.9
 """What a kill keeps of its worth for each turn's wait, or the hunter would wait for ever."""
 
-_ODDS = np.dtype(
-    [
-        ("risky", BITBOARD),  # the cells on which the victim is dead, or has a chance of dying
-        ("chance", "f4", CELLS),  # on those where it is not dead yet
-    ],
-    align=True,
+_ODDS = record(
+    risky=BITBOARD,  # the cells on which the victim is dead, or has a chance of dying
+    chance=("f4", CELLS),  # on those where it is not dead yet
 )
 
 

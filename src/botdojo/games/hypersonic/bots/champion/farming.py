@@ -6,6 +6,7 @@ Enemies follow scripts, whatever we do. A move that leaves no escape has no chil
 import numpy as np
 
 from botdojo.core.jit import Array, Record, inlined, kernel, lowest_bit, popcount
+from botdojo.core.records import record
 from botdojo.games.hypersonic.bots.champion.outlook import (
     ITEM_KEYS,
     board_change,
@@ -58,31 +59,28 @@ NODE = node_type(
     ("eventful", "?"),  # whether the last turn gave a reason to turn back
 )
 
-TASK = np.dtype(
-    [
-        ("player", "i8"),
-        ("first_turn", "i8"),
-        ("bomb_turns", "i8"),
-        ("dedupe", "?"),
-        ("errands", "?"),
-        # Values, in boxes
-        ("box", "f8", MAX_PLAYERS),  # by who gets it
-        ("ambush", "f8", MAX_PLAYERS),  # of a bomb that would catch an enemy on its script
-        ("fuse_cost", "f8"),
-        ("box_pull", "f8"),
-        ("bomb_item", "f8", MOST_ITEMS),  # by the bombs owned with it
-        ("range_item", "f8", MOST_ITEMS),  # by the range with it
-        ("first_move", "f8", MOVES),
-        ("placement", "f8", CELLS),  # of each turn spent on a cell
-        ("weight", "f8", MAX_DEPTH),  # of whatever is gained at a depth
-        # By depth, where each enemy is as the turn begins, and whether it drops a bomb there
-        ("script_cell", "i2", (MAX_DEPTH, MAX_PLAYERS)),
-        ("script_bomb", "i1", (MAX_DEPTH, MAX_PLAYERS)),
-        # Working space
-        ("world", WORLD),
-        ("serial", "u8"),
-    ],
-    align=True,
+TASK = record(
+    player="i8",
+    first_turn="i8",
+    bomb_turns="i8",
+    dedupe="?",
+    errands="?",
+    # Values, in boxes
+    box=("f8", MAX_PLAYERS),  # by who gets it
+    ambush=("f8", MAX_PLAYERS),  # of a bomb that would catch an enemy on its script
+    fuse_cost="f8",
+    box_pull="f8",
+    bomb_item=("f8", MOST_ITEMS),  # by the bombs owned with it
+    range_item=("f8", MOST_ITEMS),  # by the range with it
+    first_move=("f8", MOVES),
+    placement=("f8", CELLS),  # of each turn spent on a cell
+    weight=("f8", MAX_DEPTH),  # of whatever is gained at a depth
+    # By depth, where each enemy is as the turn begins, and whether it drops a bomb there
+    script_cell=("i2", (MAX_DEPTH, MAX_PLAYERS)),
+    script_bomb=("i1", (MAX_DEPTH, MAX_PLAYERS)),
+    # Working space
+    world=WORLD,
+    serial="u8",
 )
 
 

@@ -5,10 +5,9 @@ It sees the enemies' replies, but only a few turns ahead, and plays worse than t
 
 import math
 
-import numpy as np
-
 from botdojo.core.budget import Meter
 from botdojo.core.jit import Array, Record, entry, kernel
+from botdojo.core.records import record
 from botdojo.games.hypersonic.bots.champion.farming import item_value
 from botdojo.games.hypersonic.bots.champion.outlook import board_change, outlook_of
 from botdojo.games.hypersonic.rules import is_alive, legal_moves, loose_items, step
@@ -33,14 +32,11 @@ _CLEAR_LEAD = 3.0
 """The gain, in boxes, that takes a reward from a half to about three quarters."""
 _DEATH = 30.0
 
-_STATE = np.dtype(
-    [
-        ("world", WORLD),
-        ("board", "u8"),
-        ("earned", "f8", MAX_PLAYERS),
-        ("moves", "i8", MAX_PLAYERS),
-    ],
-    align=True,
+_STATE = record(
+    world=WORLD,
+    board="u8",
+    earned=("f8", MAX_PLAYERS),
+    moves=("i8", MAX_PLAYERS),
 )
 
 Context = tuple[Record, Record]

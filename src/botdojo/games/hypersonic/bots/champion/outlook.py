@@ -7,6 +7,7 @@ Zobrist hash. With it, "can I still escape from here?" is the test of one bit.
 import numpy as np
 
 from botdojo.core.jit import Array, Record, inlined, kernel, lowest_bit, popcount
+from botdojo.core.records import record
 from botdojo.games.hypersonic.forecast import FORECAST, foresee, refuge
 from botdojo.games.hypersonic.rules import due
 from botdojo.games.hypersonic.settings import FUSE, MAX_PLAYERS
@@ -14,24 +15,18 @@ from botdojo.games.hypersonic.state import CELLS, SLOTS, SLOTS_OF_PLAYER_0
 from botdojo.search.bitboard import BITBOARD, Bits, load, store
 from botdojo.search.zobrist import Key, key_of_cells, random_keys, slot_of
 
-_OUTLOOK = np.dtype(
-    [
-        ("key", "u8"),
-        ("safe", BITBOARD),  # the cells from which a player survives
-        ("boxes_left", BITBOARD),
-        ("doomed", "f4", MAX_PLAYERS),  # the boxes that each player will get, discounted
-        ("ticks", "i2", MAX_PLAYERS),  # the turns that each player's bombs have yet to wait
-    ],
-    align=True,
+_OUTLOOK = record(
+    key="u8",
+    safe=BITBOARD,  # the cells from which a player survives
+    boxes_left=BITBOARD,
+    doomed=("f4", MAX_PLAYERS),  # the boxes that each player will get, discounted
+    ticks=("i2", MAX_PLAYERS),  # the turns that each player's bombs have yet to wait
 )
-_MEMO = np.dtype(
-    [
-        ("outlooks", _OUTLOOK, 1 << 12),
-        ("forecast", FORECAST),
-        ("discount", "f8"),
-        ("enabled", "?"),
-    ],
-    align=True,
+_MEMO = record(
+    outlooks=(_OUTLOOK, 1 << 12),
+    forecast=FORECAST,
+    discount="f8",
+    enabled="?",
 )
 
 ITEM_KEYS = random_keys("items", CELLS)

@@ -14,6 +14,7 @@ import numpy as np
 
 from botdojo.core.budget import Meter
 from botdojo.core.jit import Array, Record, entry, kernel, lowest_bit, spend
+from botdojo.core.records import record
 from botdojo.games.hypersonic.bots.champion.outlook import board_change, outlook_of, player_key
 from botdojo.games.hypersonic.forecast import foresee, refuge, step_back, turns_to_live
 from botdojo.games.hypersonic.rules import legal_moves, open_cells, step
@@ -34,37 +35,31 @@ NO_CATCH, DIES_SOONER, DIES_NO_LATER = range(3)
 
 MOST_LINES = 40_000
 
-_LINE = np.dtype(
-    [
-        ("world", WORLD),
-        ("board", "u8"),
-        ("key", "u8"),
-        ("flames", BITBOARD),
-        ("quiet", BITBOARD),  # where the victim survives if the hunter does no more
-        ("safe", BITBOARD, _KINDS),  # where it survives all that has been searched
-        ("doomed", "?"),  # the hunter is, and so goes no further
-        ("branches", "i4"),
-        ("children", "i4", MOVES),
-    ],
-    align=True,
+_LINE = record(
+    world=WORLD,
+    board="u8",
+    key="u8",
+    flames=BITBOARD,
+    quiet=BITBOARD,  # where the victim survives if the hunter does no more
+    safe=(BITBOARD, _KINDS),  # where it survives all that has been searched
+    doomed="?",  # the hunter is, and so goes no further
+    branches="i4",
+    children=("i4", MOVES),
 )
-_HUNT = np.dtype(
-    [
-        ("hunter", "i8"),
-        ("victim", "i8"),
-        ("suicide", "i8"),
-        ("bystanders", "i8"),  # their first move
-        ("depth", "i8"),
-        # By kind of trap, the victim's first move and the hunter's, the turns that the hunter needs
-        ("caught_in", "i8", (_KINDS, MOVES, MOVES)),
-        # Working space
-        ("openings", "i8", (MOVES, MOVES)),
-        ("moves", "i8", MAX_PLAYERS),
-        ("layer", "i8"),  # the first line of the depth being listed
-        ("size", "i8"),
-        ("slots", "i4", table_size(MOST_LINES // 8)),
-    ],
-    align=True,
+_HUNT = record(
+    hunter="i8",
+    victim="i8",
+    suicide="i8",
+    bystanders="i8",  # their first move
+    depth="i8",
+    # By kind of trap, the victim's first move and the hunter's, the turns that the hunter needs
+    caught_in=("i8", (_KINDS, MOVES, MOVES)),
+    # Working space
+    openings=("i8", (MOVES, MOVES)),
+    moves=("i8", MAX_PLAYERS),
+    layer="i8",  # the first line of the depth being listed
+    size="i8",
+    slots=("i4", table_size(MOST_LINES // 8)),
 )
 
 

@@ -1,6 +1,6 @@
 """Positions drawn as text, for tests.
 
-    seen = observe('''
+    seen = sketch('''
         0..a.*
         ..%..b
     ''')
@@ -20,7 +20,7 @@ MOAT = 10
 """The width of the water below and to the right of a drawing, which keeps its edges apart."""
 
 
-def observe(drawing: str, *, turn: int = 1, wrap: bool = False, **settings: int) -> Observation:
+def sketch(drawing: str, *, turn: int = 1, wrap: bool = False, **settings: int) -> Observation:
     """An observation with all that is drawn, in sight or not. Its top left cell is (0, 0).
 
     With `wrap` the drawing is the whole board. `settings` are fields of `Info`.

@@ -1,6 +1,6 @@
 """Positions drawn as text, for tests.
 
-    seen = observe('''
+    seen = sketch('''
         ############
         #..........#
         #.A...m..b.#
@@ -27,7 +27,7 @@ _LIFT = 1e-9
 """Units come to rest this far above the ground."""
 
 
-def observe(
+def sketch(
     board: str, properties: Properties | None = None, **units: dict[str, Any]
 ) -> Observation:
     """The first player's view of a board.

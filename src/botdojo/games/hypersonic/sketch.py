@@ -21,12 +21,12 @@ _PLAYERS = "ABCD"
 _ITEMS = {"r": EXTRA_RANGE, "b": EXTRA_BOMB}
 
 
-def position(
+def sketch(
     picture: str, bombs: Iterable[Bomb] = (), *, stock: int = 1, range: int = 3, turn: int = 0
 ) -> Observation:
     """What player `A` sees in a picture of the grid's top left. The rest is floor and walls.
 
-        position('''
+        sketch('''
             A.0.b
             .X.XB
         ''', [Bomb(owner=1, x=2, y=1, timer=3)])

@@ -8,7 +8,7 @@ from botdojo.games.ants.bots.champion.colony import Colony
 from botdojo.games.ants.bots.champion.roaming import priority_field
 from botdojo.games.ants.bots.champion.units import DEFEND, ESCORT, FOOD, FRONT, JOBS, RAID, SCOUT
 from botdojo.games.ants.geometry import DOWN, RIGHT, STAY, Grid
-from botdojo.games.ants.playback import tiles
+from botdojo.games.ants.scene import tiles
 from botdojo.search.grid import NONE, UNREACHED, path_to
 
 FIELD_PERIOD = 10
@@ -26,7 +26,7 @@ _COLORS = {
 }
 
 
-def sketch(draw: Canvas, colony: Colony) -> None:
+def draw_thoughts(draw: Canvas, colony: Colony) -> None:
     ants = colony.ants
     _targets(draw, colony)
     _battles(draw, colony)

@@ -15,7 +15,7 @@ from botdojo.core.errors import ProtocolError, UserError
 from botdojo.core.replay import MAX_BYTES, Frame, Replay, Seat, pack
 from botdojo.core.result import Result, Standing
 from botdojo.games.codeside import GAME
-from botdojo.games.codeside.record import Snapshot
+from botdojo.games.codeside.snapshot import Snapshot
 from botdojo.games.codeside.view import Arena, Event, EventKind, State
 from botdojo.games.codeside.wire import Reader, check_reals, choice, read_arena, read_lists
 

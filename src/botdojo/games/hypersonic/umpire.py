@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from botdojo.core.jit import Array, Record, entry, kernel, lowest_bit
+from botdojo.core.records import record
 from botdojo.games.hypersonic.protocol import Action
 from botdojo.games.hypersonic.rules import (
     blast,
@@ -19,16 +20,13 @@ from botdojo.games.hypersonic.settings import MAX_PLAYERS
 from botdojo.games.hypersonic.state import CELLS, NEIGHBOURS, RAYS, STAY, STRIDE, WAIT, point
 from botdojo.search.bitboard import BITBOARD, Bits, first, has, load, only, store
 
-_DESK = np.dtype(
-    [
-        ("flames", BITBOARD),
-        ("items", BITBOARD),
-        ("moves", "i8", MAX_PLAYERS),
-        ("queue", "i8", CELLS),
-        ("first_step", "i8", CELLS),
-        ("opened", "i8", CELLS),
-    ],
-    align=True,
+_DESK = record(
+    flames=BITBOARD,
+    items=BITBOARD,
+    moves=("i8", MAX_PLAYERS),
+    queue=("i8", CELLS),
+    first_step=("i8", CELLS),
+    opened=("i8", CELLS),
 )
 _NO_ORDER = (0, 0, -1)
 _FIRST_BUCKETS = 16
@@ -110,7 +108,7 @@ def _play(worlds: Array, orders: Array, desks: Array) -> int:
     return opened
 
 
-class Referee:
+class Umpire:
     """Plays the contest's commands on a world, and lists its items as the original did."""
 
     def __init__(self, worlds: Array) -> None:
