@@ -13,9 +13,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 from botdojo.core.registry import find_game, game_names
 
+EXAMPLE = Path(__file__).parents[1] / "examples" / "beam_bot.py"
 BOT = "champion:nodes=200"
 STEPS = {
     "first play": "play {game} {bot} greedy {short}",
@@ -29,6 +31,9 @@ STEPS = {
     "test, 4 games": "test {game} {bot} greedy {short} --max-games 4 --workers 1",
     "league, 6 games": "league {game} {bot} greedy idle {short} --games 6 --workers 1",
     "tune, 4 + 4 games": "tune {game} {bot} {short} --games 4 --max-games 4 --workers 1",
+    "ablate, 4 games": "ablate {game} {bot} {short} --params {switch} --games 4 --workers 1",
+    "doctor, 4 games": "doctor {game} {bot} greedy {short} --games 4 --workers 1",
+    "resume, nothing left": "resume 2",
     "report": "report 2",
     "report()": "botdojo.report(2)",
     "runs": "runs",
@@ -41,13 +46,15 @@ STEPS = {
     "cut": "cut short.replay a.position --turn 2",
     "new bot": "new bot {game} mybot",
     "play a new bot": "play {game} mybot random {short}",
+    "add": "add {game} mybot.py:MyBot --name v1",
 }
 
 
 def seconds(step: str, game: str, folder: str) -> float:
-    settings = dict(find_game(game).short_game)
+    settings, params = dict(find_game(game).short_game), find_game(game).bots["champion"].params
+    switch = [name for name, field in params.fields().items() if field.kind == "bool"][-1]
     short = shlex.join(["--seed=1", *(f"--set={key}={value}" for key, value in settings.items())])
-    line = step.format(game=game, bot=BOT, short=short, settings=settings)
+    line = step.format(game=game, bot=BOT, short=short, settings=settings, switch=switch)
     if line.startswith("botdojo."):
         words = ["-c", f"import botdojo; {line}"]
     else:
@@ -55,6 +62,17 @@ def seconds(step: str, game: str, folder: str) -> float:
     began = time.monotonic()
     subprocess.run([sys.executable, *words], cwd=folder, check=True, capture_output=True)
     return time.monotonic() - began
+
+
+def edit_to_play() -> float:
+    """A short game of a bot with a compiled search of its own, straight after an edit."""
+    play = "play hypersonic beam_bot.py:BeamBot greedy {short}"
+    with tempfile.TemporaryDirectory() as folder:
+        for edit in range(2):
+            source = f"{EXAMPLE.read_text()}\nEDIT = {time.time_ns() + edit}\n"
+            Path(folder, EXAMPLE.name).write_text(source)
+            took = seconds(play, "hypersonic", folder)
+    return took
 
 
 def main() -> None:
@@ -72,6 +90,8 @@ def main() -> None:
     print(f"| Seconds | {' | '.join(options.only)} |\n|---|{'--:|' * len(options.only)}")
     for name, *row in zip(STEPS, *columns, strict=True):
         print(f"| `{name}` | {' | '.join(f'{value:.1f}' for value in row)} |")
+    with tempfile.TemporaryDirectory() as os.environ["BOTDOJO_CACHE"]:
+        print(f"\nFrom an edit of a compiled search to a finished game: {edit_to_play():.1f} s")
 
 
 if __name__ == "__main__":

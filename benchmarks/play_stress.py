@@ -28,6 +28,8 @@ GUILTY = (
 )
 ON_PIPES_ONLY = ("sh -c 'read line; sleep 999 & sleep 999'", "cat /dev/zero")
 """A silent bot costs 15 s in a game on TCP, which would make the run mostly waiting."""
+MOST_SEATS = 4
+"""With more, nearly every game would wait for the silent bot."""
 
 
 class Descriptors(threading.Thread):
@@ -51,7 +53,9 @@ def stress(name: str, games: int, workers: int) -> None:
     game = find_game(name)
     bots = [*INNOCENT, *GUILTY, *(() if game.tcp_arguments else ON_PIPES_ONLY)]
     began = time.monotonic()
-    report = botdojo.league(name, *bots, games=games, workers=workers, settings=game.short_game)
+    seats = range(2, min(game.players[1], MOST_SEATS) + 1)
+    options = {"games": games, "workers": workers, "players": seats, "settings": game.short_game}
+    report = botdojo.league(name, *bots, **options)
     faults = {bot.bot: bot.faults for bot in report.bots}
     print(f"{name}: {report.games} games, {sum(faults.values())} faults,", end=" ")
     print(f"{time.monotonic() - began:.0f} s", flush=True)

@@ -34,6 +34,12 @@ def test_json_has_the_promised_keys(cli):
     ]
 
 
+@pytest.mark.parametrize("command", [["tune", "--max-games", 2], ["ablate"]])
+def test_the_ledger_lists_only_the_bots_that_were_named(cli, command):
+    cli(*command, "hypersonic", "survivor", "--games", 2, "--set", "turns=3")
+    assert json.loads(cli("runs", "--json").stdout)["runs"][0]["bots"] == ["survivor"]
+
+
 def test_maps_take_several_words_and_repeats(cli):
     cli(
         "match",

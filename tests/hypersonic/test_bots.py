@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import botdojo
 from botdojo.core.bot import Bot
 from botdojo.core.budget import Budget
 from botdojo.games.hypersonic import GAME
@@ -72,3 +73,11 @@ def test_the_manuals_examples_run(tmp_path):
     assert len(examples) == 2
     (tmp_path / "examples.py").write_text("\n".join(examples))
     subprocess.run([sys.executable, tmp_path / "examples.py"], check=True)
+
+
+def test_the_example_with_a_compiled_search_beats_greedy():
+    example = Path(__file__).parents[2] / "examples" / "beam_bot.py"
+    ours, theirs = botdojo.play_game(
+        "hypersonic", f"{example}:BeamBot:nodes=5000", "greedy", seed=3
+    ).result.players
+    assert (ours.status, ours.rank, theirs.rank) == ("ok", 1, 2)

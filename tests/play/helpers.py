@@ -1,6 +1,7 @@
 """Small Hypersonic bots, written as scripts, and a way to seat them."""
 
 import shlex
+import subprocess
 import sys
 import textwrap
 import time
@@ -53,3 +54,9 @@ def eventually(condition):
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.02)
     return condition()
+
+
+def commit():
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for words in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "A version"]):
+        subprocess.run(["git", *words], check=True)

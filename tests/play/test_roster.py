@@ -1,6 +1,5 @@
 """Naming bots: parameters, botdojo.toml, freezing, revisions and added versions."""
 
-import subprocess
 import sys
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from botdojo.core.referee import Fixture
 from botdojo.play import added, bundles, snapshots
 from botdojo.play.config import load_config
 from botdojo.play.roster import find_referee, resolve
-from tests.play.helpers import STAY, script
+from tests.play.helpers import STAY, commit, script
 
 
 def facts(table, entrant):
@@ -29,12 +28,6 @@ def bot(spec):
 
 def reporting(value, name="bot.py"):
     script(f"print('[PDATA] says =', {value}, file=sys.stderr)\n{STAY}", name)
-
-
-def commit():
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-    for words in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "A version"]):
-        subprocess.run(["git", *words], check=True)
 
 
 CONFIG = f"""

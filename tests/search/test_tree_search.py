@@ -11,7 +11,7 @@ from botdojo.search.nodes import copy_record, node_type
 from botdojo.search.zobrist import random_keys
 
 ITEMS, CAPACITY = 24, 60
-NODE = node_type(("decided", "i8"), ("weight", "i8"))
+NODE = node_type(decided="i8", weight="i8")
 WEIGHT_KEYS = random_keys("weights", CAPACITY + 1)
 
 

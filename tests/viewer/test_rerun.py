@@ -9,11 +9,12 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from botdojo.cli import replaying
 from botdojo.core.errors import UserError
 from botdojo.core.overlay import parse_overlay
 from botdojo.core.replay import Frame, Move, Replay, pack
 from botdojo.play.rerun import rerun
-from tests.play.helpers import script
+from tests.play.helpers import commit, script
 from tests.viewer.counter import COUNTER
 from tests.viewer.samples import walk
 
@@ -30,6 +31,22 @@ def test_a_timed_python_bot_thinks_the_same_thoughts_again_in_its_own_seat(botdo
         "reply": Replay.load(counted).frames[7].move(1).reply.decode(),
         "failure": None,
     }
+
+
+def test_a_past_revision_of_a_bot_can_be_rerun(botdojo, counted):
+    source = "from tests.viewer.counter import Counter\nclass Mine(Counter):\n    {}\n"
+    Path("mine.py").write_text(source.format("pass"))
+    commit()
+    Path("mine.py").write_text(source.format("act = None"))
+    old, new = (rerun(Replay.load(counted), f"mine.py:Mine{at}", seat=1) for at in ("@HEAD", ""))
+    assert (len(old.pairs()), bool(old.failure), bool(new.failure)) == (8, False, True)
+
+
+def test_view_serves_the_copy_at_the_last_turn(botdojo, counted, monkeypatch):
+    shown = []
+    monkeypatch.setattr(replaying, "show", lambda *arguments: shown.extend(arguments))
+    assert botdojo("rerun", counted, COUNTER, "--turn", 5, "--view")[0] == 0
+    assert (bool(shown[0].frames[5].move(1).overlay), shown[1]) == (True, "#turn=5&seat=1")
 
 
 def test_it_says_where_the_replies_first_differ(botdojo, counted, tmp_path):

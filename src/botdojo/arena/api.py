@@ -11,7 +11,7 @@ from typing import Unpack, get_args
 
 from botdojo.arena import sequential
 from botdojo.arena.kit import Kit, Machines, Options, contender, draw_up, varied
-from botdojo.arena.records import Contender, Method, Plan, Question, Search
+from botdojo.arena.records import CANDIDATES, Contender, Method, Plan, Question, Search
 from botdojo.arena.reports import report
 from botdojo.arena.session import open_session
 from botdojo.arena.store import Store
@@ -105,7 +105,7 @@ def tune(
     if len(names) > MAX_TUNED:
         raise UserError(f"At most {MAX_TUNED} parameters are tuned at once. Choose with --params.")
     kit.entrants.insert(0, base)
-    plan.bots[:1] = [Contender(f"{base.name} (candidate {side})", base.bundle) for side in "AB"]
+    plan.bots[:1] = [Contender(base.name + side, base.bundle) for side in CANDIDATES]
     with open_session(options) as session:
         plan.search = Search(names, method, max(LEAST_LAG, session.executor.width), max_games)
         return session.start(plan, kit)

@@ -19,6 +19,10 @@ def assignments(values: Mapping[str, Value]) -> list[str]:
     return [f"{name}={v if isinstance(v, float) else show(v)}" for name, v in values.items()]
 
 
+CANDIDATES = (" (candidate A)", " (candidate B)")
+"""What a tuning run adds to its bot's name, for the two sides of its duels."""
+
+
 class Contender(msgspec.Struct):
     """A bot of a run. Games name it by its index in `Plan.bots`."""
 
@@ -83,6 +87,17 @@ class Plan(msgspec.Struct, kw_only=True):
     """In a league, the game's added bots when it last looked."""
     parent: int | None = None
     """The tuning run that a test confirms."""
+
+    @property
+    def named_bots(self) -> list[Contender]:
+        """The bots that the user named, without the copies that tuning and ablation make."""
+        first = self.bots[0]
+        if self.kind == "tune":
+            return [
+                Contender(first.name.removesuffix(CANDIDATES[0]), first.version),
+                *self.bots[2:],
+            ]
+        return [first] if self.kind == "ablate" else self.bots
 
 
 class Effect(msgspec.Struct):

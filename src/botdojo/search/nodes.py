@@ -30,6 +30,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
 from botdojo.core.jit import Array, Record, inlined
+from botdojo.core.records import record
 from botdojo.search.zobrist import Key
 
 Expand = Callable[[Any, Record, Array, int], int]
@@ -37,10 +38,9 @@ Expand = Callable[[Any, Record, Array, int], int]
 _DEPTH_SALT = np.uint64(0x0123_4567_89AB_CDEF)
 
 
-def node_type(*fields: tuple[Any, ...]) -> np.dtype[np.void]:
+def node_type(**fields: object) -> np.dtype[np.void]:
     """The dtype of a node with these fields of the problem's own."""
-    shared = [("key", "u8"), ("score", "f4"), ("parent", "i4"), ("move", "i2"), ("niche", "i2")]
-    return np.dtype([*fields, *shared], align=True)
+    return record(**fields, key="u8", score="f4", parent="i4", move="i2", niche="i2")
 
 
 @inlined

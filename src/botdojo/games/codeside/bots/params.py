@@ -23,7 +23,6 @@ class ChampionParams(BotParams):
     pistol_detour: float = param(
         4.0, -30, 30, "moves that a rocket launcher is worth over a pistol"
     )
-    rocket_detour: float = param(0.0, -30, 60, "moves that it is worth less with no mine to be had")
     rifle_detour: float = param(14.0, -30, 60, "moves that a rocket launcher is worth over a rifle")
     heal_below: float = param(0.55, 0, 1, "share of health at which to fetch a pack")
     retire_below: float = param(

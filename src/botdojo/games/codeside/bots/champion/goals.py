@@ -122,14 +122,7 @@ class Navigator:
 
     def _weapons_wanted(self, unit: Unit, seen: Observation) -> dict[int, float]:
         """Each weapon worth fetching, with its handicap in moves."""
-        # A rocket launcher is the best detonator, and the worst gun.
-        params = self._params
-        detonates = params.mine_blast and (unit.mines > 0 or Item.MINE in self._items)
-        by_kind = (
-            params.pistol_detour,
-            params.rifle_detour,
-            0.0 if detonates else params.rocket_detour,
-        )
+        by_kind = self._params.pistol_detour, self._params.rifle_detour, 0.0
         handicaps = {box: by_kind[self._items[box]] for box in self._weapon_boxes()}
         if unit.weapon is None:
             return handicaps

@@ -48,15 +48,15 @@ _BOMB_COST = 0.01
 _SERIAL_SALT = np.uint64(0x9E37_79B9)
 
 NODE = node_type(
-    ("world", WORLD),
-    ("board", "u8"),  # the hash of the board, without the players
+    world=WORLD,
+    board="u8",  # the hash of the board, without the players
     # What the line has earned so far. The score adds the prospects of its last state.
-    ("first_move", "f4"),
-    ("boxes", "f4"),
-    ("items", "f4"),
-    ("placement", "f4"),
-    ("ambushes", "f4"),
-    ("eventful", "?"),  # whether the last turn gave a reason to turn back
+    first_move="f4",
+    boxes="f4",
+    items="f4",
+    placement="f4",
+    ambushes="f4",
+    eventful="?",  # whether the last turn gave a reason to turn back
 )
 
 TASK = record(
