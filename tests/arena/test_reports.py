@@ -44,14 +44,15 @@ def test_every_row_leads_to_the_games_behind_it(mixed):
 
 def test_free_for_all_counts_pairwise_wins_and_the_margin():
     report = botdojo.match("toy", "bot:skill=1", "bot", games=40, players=4)
-    wins, margin = 0, 0
+    wins, margin, rank = 0, 0, 0
     for game in stored(1):
         scores = [player.score for player in game.result.players]
         own = scores.pop(game.bots.index(0))
         wins += sum(own > other for other in scores)
         margin += (own - sum(scores) / 3) / 40
+        rank += (1 + sum(score > own for score in scores)) / 40
     assert (report.bots[0].wins, report.bots[0].losses) == (wins, 120 - wins)
-    assert report.bots[0].margin == pytest.approx(margin)
+    assert (report.bots[0].margin, report.bots[0].mean_rank) == pytest.approx((margin, rank))
 
 
 def test_twenty_equal_maps_seldom_cry_wolf():

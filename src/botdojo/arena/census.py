@@ -61,6 +61,8 @@ class Conduct:
     seats: int = 0
     total_score: float = 0.0
     margin: Mean = field(default_factory=Mean)
+    rank: Mean = field(default_factory=Mean)
+    """This and the margin have one sample a round, and only in games of more than two."""
     faults: Counter[str] = field(default_factory=Counter)
     medians: Counter[float] = field(default_factory=Counter)
     worst_ms: float | None = None
@@ -102,7 +104,7 @@ class Census:
                 self.lost_seeds += 1
                 _offer(self.lost, next(game for game in games if self._subject in game.bots))
         if len(first.bots) > 2:
-            self._add_margins(games)
+            self._add_standings(games)
         for key, table in self.units_by.items():
             self._add_by(key, table, games)
 
@@ -139,19 +141,22 @@ class Census:
                 seats -= 1
         return seats <= 0
 
-    def _add_margins(self, games: Sequence[Game]) -> None:
+    def _add_standings(self, games: Sequence[Game]) -> None:
         margins: defaultdict[int, list[float]] = defaultdict(list)
+        ranks: defaultdict[int, list[int]] = defaultdict(list)
         for game in games:
             scores = [player.score for player in game.result.players]
             everyone = sum(scores)
             own = dict.fromkeys(game.bots if scores else (), 0.0)
-            for bot, points in zip(game.bots, scores, strict=False):
-                own[bot] += points
+            for bot, player in zip(game.bots, game.result.players, strict=False):
+                own[bot] += player.score
+                ranks[bot].append(player.rank)
             for bot, points in own.items():
                 seats = game.bots.count(bot)
                 margins[bot].append(points / seats - (everyone - points) / (len(scores) - seats))
         for bot, values in margins.items():
             self.conduct[bot].margin.add(sum(values) / len(values))
+            self.conduct[bot].rank.add(sum(ranks[bot]) / len(ranks[bot]))
 
     def _add_by(
         self, key: str, table: defaultdict[object, Counter[Unit]], games: Sequence[Game]

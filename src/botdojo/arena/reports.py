@@ -142,6 +142,8 @@ def _summarise(contender: Contender, tally: Tally, index: int, conduct: Conduct)
         score=conduct.total_score / conduct.seats if conduct.seats else None,
         margin=conduct.margin.value,
         margin_error=conduct.margin.error,
+        mean_rank=conduct.rank.value,
+        mean_rank_error=conduct.rank.error,
         median_ms=conduct.median_ms,
         worst_ms=conduct.worst_ms,
         facts=conduct.facts.means(),

@@ -23,6 +23,9 @@ class BotSummary(Score, kw_only=True):
     """In games of more than two, its score less the mean of its opponents'."""
     margin_error: float | None
     """Half the width of the margin's interval."""
+    mean_rank: float | None
+    """In games of more than two. The winner's rank is 1, and equals share the better rank."""
+    mean_rank_error: float | None
     median_ms: float | None
     worst_ms: float | None
     facts: dict[str, float]

@@ -91,12 +91,17 @@ def _margins(report: "Report") -> None:
     if all(bot.margin is None for bot in report.bots):
         return
     say("With more than two players, each opponent in a game is one win, draw or loss.", "dim")
-    made = table("Bot", "Mean score", "Over its opponents' mean")
+    made = table("Bot", "Mean rank", "Mean score", "Over its opponents' mean")
     for bot in report.bots:
         if bot.margin is not None:
-            error = "" if bot.margin_error is None else f" ± {bot.margin_error:.2f}"
-            add_row(made, bot.bot, f"{bot.score:.2f}", f"{bot.margin:+.2f}{error}")
+            rank = f"{bot.mean_rank:.2f}{_give_or_take(bot.mean_rank_error)}"
+            margin = f"{bot.margin:+.2f}{_give_or_take(bot.margin_error)}"
+            add_row(made, bot.bot, rank, f"{bot.score:.2f}", margin)
     console().print(made)
+
+
+def _give_or_take(error: float | None) -> str:
+    return "" if error is None else f" ± {error:.2f}"
 
 
 def _ratings(report: "Report") -> None:
