@@ -6,7 +6,7 @@ import pytest
 import botdojo
 from botdojo import UserError
 from botdojo.arena.records import Plan, Variant
-from botdojo.arena.schedule import Schedule
+from botdojo.arena.schedule import Schedule, opponents
 from botdojo.arena.store import Store
 from botdojo.core.game import SEEDS
 from botdojo.core.result import Result
@@ -40,6 +40,14 @@ def test_totals_agree_with_a_count_by_hand():
 
 def test_a_close_match_names_no_winner():
     assert "do not show" in botdojo.match("toy", "bot", "bot:hum=on", games=20, seed=1).headline
+
+
+@pytest.mark.parametrize("others", [2, 3, 5, 9])
+def test_every_opponent_is_a_neighbour_equally_often(others):
+    tables = [opponents(range(others), others, number) for number in range(2 * others)]
+    places = Counter(place for table in tables for place in enumerate(table))
+    assert len(places) == others**2
+    assert set(places.values()) == {2}
 
 
 def test_a_seed_fixes_the_match_and_neighbouring_seeds_share_no_game():

@@ -63,11 +63,17 @@ def rotations(lineup: Lineup) -> list[Lineup]:
 
 
 def opponents(pool: Sequence[int], seats: int, number: int) -> Lineup:
-    """Bots for the other seats of a round: the pool's, in turn."""
+    """Bots for the other seats of a round: the pool's, in turn.
+
+    Rotation alone would give each bot the same neighbours in every game. So in any cycle of
+    `seats` rounds, a full table's opponents each sit once at every distance from the first bot.
+    """
     chosen = [pool[(number * seats + seat) % len(pool)] for seat in range(seats)]
-    if seats > 1:  # Rotation alone would give each bot the same neighbours in every game.
-        random.Random(number).shuffle(chosen)
-    return tuple(chosen)
+    if seats <= 1:
+        return tuple(chosen)
+    cycle, place = divmod(number, seats)
+    random.Random(cycle).shuffle(chosen)
+    return rotations(tuple(chosen))[place]
 
 
 class Matchmaker:
