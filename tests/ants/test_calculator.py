@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from botdojo.core.budget import Budget
-from botdojo.games.ants.bots.champion import traffic, windows
+from botdojo.core.jit import entry
+from botdojo.games.ants.bots.champion import calculator, traffic, windows
 from botdojo.games.ants.bots.champion.colony import Colony
-from botdojo.games.ants.bots.champion.fight import FIGHT
+from botdojo.games.ants.bots.champion.fight import EMPTY, FIGHT
 from botdojo.games.ants.bots.params import ChampionParams
 from botdojo.games.ants.model import Model
 from botdojo.games.ants.rules import play_turn
@@ -108,6 +109,23 @@ def test_skipping_repeats_saves_most_of_the_work_and_changes_nothing():
     full_value, full_nodes = calculate(colony_of(drawing)[1], skip_repeats=False)
     assert value == pytest.approx(full_value)
     assert nodes < full_nodes / 3
+
+
+def test_the_walk_through_a_crowd_is_cut_short_even_if_it_has_one_reply():
+    @entry
+    def worst_if_out_of_range(fight):
+        return calculator._worst_reply(fight, EMPTY, -np.inf)
+
+    gap, crowd = "." * 14, ".." + "b" * 10 + ".."
+    _, colony = colony_of(f"{crowd} {gap} {gap} ...aaaaaaaa... {gap} {gap} {crowd} {gap} {gap}")
+    fight = np.zeros(1, FIGHT)[0]
+    fight["caution"], fight["reply_limit"], fight["skip_repeats"] = 1, 1, True
+    scene = colony.board, fight, colony.ants, colony.enemies, np.zeros(colony.size, np.uint64)
+    windows.sweep(*scene, np.zeros(8, np.int64), 8, True, Budget(nodes=1).meter())
+    fight["exact"] = True
+    assert worst_if_out_of_range(fight) == 0
+    assert fight["them"]["steps"] == 0
+    assert not fight["exact"]
 
 
 @given(fights(marks=("aaaa", "aaaaa")), st.integers(0, 99))

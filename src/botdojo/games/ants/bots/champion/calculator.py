@@ -23,6 +23,9 @@ from botdojo.games.ants.bots.champion.units import MOVES
 REPLY_NODES = 64
 """What a search of the enemy's replies is charged, where one of our joint moves costs 1."""
 
+STEPS_PER_REPLY = 100
+"""A crowd has countless ways to keep out of range, so a walk to few replies can be long."""
+
 _TIE = 1e-9
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 _CHARGE = MOVES
@@ -44,7 +47,7 @@ def solve(fight: Record, meter: Meter) -> float:
     best_hope += (1 - caution) * likely_outcome(fight, best_spots)
     best_worst = _worst_reply(fight, best_spots, -np.inf)
 
-    _start_walk(us)
+    _start_walk(us, np.inf)
     while _next_joint_move(us, us["hot"], fight["skip_repeats"]):
         if not spend(meter, 1):
             fight["exact"] = False
@@ -67,8 +70,8 @@ def solve(fight: Record, meter: Meter) -> float:
 
 
 @kernel
-def _start_walk(side: Record) -> None:
-    side["walk"] += 1
+def _start_walk(side: Record, steps: float) -> None:
+    side["walk"], side["steps"] = side["walk"] + 1, steps
     side["depth"], side["choice"][0] = 0, -1
     side["taken"][0], side["wished"][0] = side["fixed"], 0.0
     later = EMPTY
@@ -82,7 +85,8 @@ def _start_walk(side: Record) -> None:
 def _next_joint_move(side: Record, relevant: np.uint64, skip_repeats: bool) -> bool:
     """Walk on, depth first, to the next joint move in which no two ants collide."""
     ant = side["depth"]
-    while ant >= 0:
+    while ant >= 0 and side["steps"] > 0:
+        side["steps"] -= 1
         side["choice"][ant] += 1
         option = side["choice"][ant]
         if option >= side["options"][ant]:
@@ -135,11 +139,11 @@ def _worst_reply(fight: Record, ours: np.uint64, enough: float) -> float:
     while left:
         relevant |= fight["us"]["range"][lowest_bit(left)]
         left &= left - ONE
-    if _count_replies(them, relevant) <= fight["reply_limit"]:
+    worst, reply, few = np.inf, EMPTY, _count_replies(them, relevant) <= fight["reply_limit"]
+    if few:
         worst, reply = _try_all_replies(fight, ours, relevant, enough)
-    else:
+    if not few or them["steps"] == 0:
         fight["exact"] = False
-        worst, reply = np.inf, EMPTY
         for opening in range(_CHARGE, -1, -1):
             value, found = _climb(fight, ours, _open(them, ours, opening), relevant)
             if value < worst:
@@ -169,7 +173,7 @@ def _try_all_replies(
     fight: Record, ours: np.uint64, relevant: np.uint64, enough: float
 ) -> tuple[float, np.uint64]:
     them, worst, reply = fight["them"], np.inf, EMPTY
-    _start_walk(them)
+    _start_walk(them, STEPS_PER_REPLY * fight["reply_limit"])
     while worst > enough and _next_joint_move(them, relevant, fight["skip_repeats"]):
         value = outcome(fight, ours, them["taken"][them["ants"]])
         if value < worst:

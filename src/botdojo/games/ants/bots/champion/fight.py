@@ -47,6 +47,7 @@ SIDE = record(
     taken=("u8", MOST_ANTS + 1),
     wished=("f8", MOST_ANTS + 1),
     walk="i8",
+    steps="f8",  # how many more it may take
     seen_spots=("u8", 1 << TABLE_BITS),
     seen_when=("i8", 1 << TABLE_BITS),  # the walk and the depth
     seen_wish=("f8", 1 << TABLE_BITS),
