@@ -194,10 +194,17 @@ def test_a_long_thin_front_loses_nothing_to_a_thick_one(bot):
     return deaths(position, action) == deaths(position, action, all_go(position, "n")) == (0, 0)
 
 
-@technique("crowd_caution", price=1.0)
+@technique("crowd_caution", price=1.0, crowd_price=0.0)
 def test_among_three_opponents_an_even_trade_is_not_risked(bot):
     position = "..a..b..........c....d"
     return deaths(position, moves(bot(), position), {(0, 5): "w"}) == (0, 0)
+
+
+@pytest.mark.parametrize(("others", "lost"), [("b..........b....b", 1), ("b..........c....d", 0)])
+def test_an_even_trade_is_for_duels_only(others, lost):
+    position = f"..a..{others}"
+    reply = moves(Champion.create(price=1.0), position)
+    assert deaths(position, reply, {(0, 5): "w"}) == (lost, lost)
 
 
 @technique("escape_routes", food_pull=0.05)
