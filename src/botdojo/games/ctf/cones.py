@@ -55,4 +55,4 @@ class Cones:
 @functools.cache
 def _fan(narrow: bool, rays: int) -> NDArray[np.complex128]:
     half = (NARROW_CONE if narrow else WIDE_CONE) / 2
-    return np.exp(1j * np.linspace(-half, half, rays))
+    return np.asarray(np.exp(1j * np.linspace(-half, half, rays)))
