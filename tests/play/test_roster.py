@@ -142,6 +142,8 @@ def test_a_config_as_people_save_it_means_the_same(configured, resave):
         ("[bots.a]\nrun = 'x'\nbiuld = 'y'", "Did you mean 'build'"),
         ("[bots.a]\nfiles = []", r"\[bots.a\].*run"),
         ("[bots.a]\nrun = x\n", "line 2"),
+        ("[bots.a]\nrun = ' '", r"\[bots.a\] has an empty 'run'"),
+        ("[games.g]\nreferee = ''", r"\[games.g\] has an empty 'referee'"),
         ("[bots.a]\nrun = 'x'\nparams.d = { default = 1, low = 2 }", "d must be"),
         ("[bots.a]\nrun = 'x'\nparams.d = { default = 1, hihg = 2 }", "Did you mean 'high'"),
         ("[games.g]\nreferee = 'x'\nprotocol = 'brutal'", "Did you mean 'brutaltester'"),

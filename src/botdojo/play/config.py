@@ -136,6 +136,8 @@ def _convert(table: object, kind: type[S], where: str) -> S:
             for name, given in value.items():
                 if isinstance(given, dict):
                     value[name] = _convert(given, ParamConfig, f"{where} {key}.{name}")
+        if key in ("run", "referee") and not str(value).strip():
+            raise UserError(f"{where} has an empty {key!r}, which must be a command.")
     if isinstance(table.get("files"), str):
         table["files"] = [table["files"]]
     if isinstance(protocol := table.get("protocol"), str):
