@@ -69,7 +69,7 @@ def edit_to_play() -> float:
     play = "play hypersonic beam_bot.py:BeamBot greedy {short}"
     with tempfile.TemporaryDirectory() as folder:
         for edit in range(2):
-            source = f"{EXAMPLE.read_text()}\nEDIT = {time.time_ns() + edit}\n"
+            source = f"{EXAMPLE.read_text()}\nEDIT = {edit}\n"
             Path(folder, EXAMPLE.name).write_text(source)
             took = seconds(play, "hypersonic", folder)
     return took

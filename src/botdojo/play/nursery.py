@@ -85,11 +85,8 @@ class _Server:
             self._messages.close()
             self._channel.close()
             requests, replies, log = pipes
-            for descriptor in (
-                STDOUT_FILENO,
-                STDERR_FILENO,
-            ):  # print() cannot corrupt the protocol.
-                os.dup2(log, descriptor)
+            os.dup2(log, STDOUT_FILENO)  # print() cannot corrupt the protocol.
+            os.dup2(log, STDERR_FILENO)
             _seed_shared_generators(options["seed"])
             _report_compiling()
             reader, writer = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")

@@ -21,11 +21,12 @@ from numba.core.imputils import lower_constant
 from numba.extending import lower_builtin, models, register_model, type_callable, typeof_impl
 
 from botdojo.core.jit import Array, Record
+from botdojo.core.records import record
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 SIZE = 192
-BITBOARD = np.dtype([("low", "<u8"), ("middle", "<u8"), ("high", "<u8")], align=True)
+BITBOARD = record(low="<u8", middle="<u8", high="<u8")
 
 Bits = int
 

@@ -31,6 +31,7 @@ import numpy as np
 
 from botdojo.core.budget import Meter
 from botdojo.core.jit import Array, Record, generic, kernel, lowest_bit, spend
+from botdojo.core.records import record
 from botdojo.search.nodes import copy_record
 from botdojo.search.zobrist import table_size
 
@@ -60,17 +61,14 @@ def new_tree(state: np.dtype[Any], *, nodes: int, players: int, moves: int, seed
     """Memory for so many nodes. A full tree stops growing, but the search goes on."""
     if not (0 < moves < 64 and (moves + 1) ** players < 2**31):
         raise ValueError(f"{players} players with {moves} moves each are too many")
-    node = np.dtype(
-        [
-            ("parent", "i8"),
-            ("joint", "i8"),  # the moves that led here, as one number
-            ("passes", "i8"),
-            ("legal", "i8", players),
-            ("chosen", "i8", players),  # in the present iteration
-            ("visits", "i4", (players, moves)),
-            ("total", "f4", (players, moves)),
-        ],
-        align=True,
+    node = record(
+        parent="i8",
+        joint="i8",  # the moves that led here, as one number
+        passes="i8",
+        legal=("i8", players),
+        chosen=("i8", players),  # in the present iteration
+        visits=("i4", (players, moves)),
+        total=("f4", (players, moves)),
     )
     return Tree(
         root=np.zeros(1, state),

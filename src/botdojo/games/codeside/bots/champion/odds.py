@@ -10,14 +10,13 @@ import math
 import numpy as np
 
 from botdojo.core.jit import Array, Record, inlined, kernel
+from botdojo.games.codeside.bots.champion.aim import Point
 from botdojo.games.codeside.bots.champion.outlook import EXPECTED, OPENING, PERIL
 from botdojo.games.codeside.bots.champion.room import measure, reach
 from botdojo.games.codeside.bots.champion.tracks import REACTION, flight_time
 from botdojo.games.codeside.bots.params import MAX_DEPTH
 from botdojo.games.codeside.rules.geometry import cell_of, gap, square, unit_box
 from botdojo.games.codeside.state import NOTHING
-
-Point = tuple[float, float]
 
 _SAMPLED = 3
 """A shot is judged in one of this many ticks, and stands for them all."""

@@ -6,18 +6,18 @@ not, is replaced by a sibling. An enemy that is standing still is `units`' busin
 
 import math
 
-import numpy as np
-
 from botdojo.core.jit import Array, Record, entry, inlined, kernel
-from botdojo.core.records import wide
+from botdojo.core.records import record, wide
 from botdojo.games.ctf.bots.champion.units import heading, is_watched
 from botdojo.games.ctf.constants import IDLE_ORDER_DELAY, RUN_SPEED, WALK_SPEED, State
 from botdojo.search.grid import NONE
 
 PARTICLES = 12
-PARTICLE = np.dtype(
-    [("cell", "i8"), ("flow", "i8"), ("speed", "f8"), ("ahead", "f8")],  # metres; below 0, it waits
-    align=True,
+PARTICLE = record(
+    cell="i8",
+    flow="i8",
+    speed="f8",
+    ahead="f8",  # metres; below 0, it waits
 )
 STEP = 1.12
 """The mean length of a step from cell to cell."""
