@@ -1,6 +1,6 @@
 """All that the arena knows of a game: a referee takes a fixture and returns its outcome."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
@@ -50,6 +50,8 @@ class Fixture:
     strict_clock: bool = False
     draw: bool = False
     keep: Keep = "always"
+    opening: str = ""
+    """Where the game starts, in the referee's own words: one of its `openings`, or none."""
 
     def keeps(self, result: Result) -> bool:
         """Whether a game with this result should come with its replay."""
@@ -86,6 +88,9 @@ class Referee(Protocol):
 
     def maps(self, word: str) -> list[Map]:
         """The maps that a kind, a file or a folder stands for."""
+
+    def openings(self, given: Sequence[str]) -> list[str]:
+        """The openings to play: those given, checked, or if there are none its own, if any."""
 
     def prepare(self, fixture: Fixture) -> None:
         """Compile and build what the fixture needs; raise `UserError` if it cannot be played."""

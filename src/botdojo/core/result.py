@@ -39,6 +39,9 @@ class Result(msgspec.Struct, kw_only=True):
     """Why the game has no result, if the referee failed. A void game is never a draw."""
     seeded: bool = True
     """False if an outside referee is known to have ignored the seed."""
+    digest: str = ""
+    """Of what was played: each seat's input and replies, in seat order, and not the seed, the
+    bots' names or the times. Games that share it and end alike are repeats. Empty if unknown."""
 
     @property
     def faulty(self) -> bool:

@@ -1,7 +1,7 @@
 """The referee of an installed game."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -59,6 +59,11 @@ class Native(msgspec.Struct, frozen=True, tag="native"):
         if found := sorted(file for file in files if not file.name.startswith(".")):
             return [_read_map(game.read_map, file) for file in found]
         raise UserError(f"There is no {game.map_suffix} file in {word}.")
+
+    def openings(self, given: Sequence[str]) -> list[str]:
+        if given:
+            raise UserError(f"{self.name} takes no openings: the seed varies its games.")
+        return []
 
     def prepare(self, fixture: Fixture) -> None:
         self._engine(fixture)

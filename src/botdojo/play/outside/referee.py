@@ -78,6 +78,13 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
             raise UserError(f"There is no file in {word}.")
         return [_frozen_map(path) if path.exists() else Map(word)]
 
+    def openings(self, given: Sequence[str]) -> list[str]:
+        if given and "opening" not in templates.placeholders(self.config):
+            raise UserError(
+                f"{self.name} takes no openings: its referee's command has no {{opening}}."
+            )
+        return list(given)
+
     def prepare(self, fixture: Fixture) -> None:
         make_ready(self.name, fixture.seats)
         commands.check_program(self._words(fixture), self._place(), f"The referee of {self.name}")
