@@ -11,12 +11,20 @@ from botdojo.core.budget import Budget
 from botdojo.core.jit import entry
 from botdojo.games.ants.bots.champion import calculator, traffic, windows
 from botdojo.games.ants.bots.champion.colony import Colony
-from botdojo.games.ants.bots.champion.fight import EMPTY, FIGHT
+from botdojo.games.ants.bots.champion.fight import (
+    EMPTY,
+    FIGHT,
+    NEXT_TURN,
+    ONE,
+    bit,
+    casualties,
+    link,
+)
 from botdojo.games.ants.bots.params import ChampionParams
 from botdojo.games.ants.model import Model
 from botdojo.games.ants.rules import play_turn
 from botdojo.games.ants.sketch import sketch
-from botdojo.games.ants.state import listed
+from botdojo.games.ants.state import STANDING, listed
 
 PRICE = 1.25
 SIZE = 5
@@ -47,9 +55,16 @@ def joint_moves(units):
             yield moves
 
 
+def play(world):
+    """A turn's kills, less the price of its losses."""
+    play_turn(world, np.zeros(1))
+    dead = listed(world, "dead")["owner"].tolist()
+    return dead.count(1) - PRICE * dead.count(0)
+
+
 def outcomes(seen, colony):
-    """By our joint move and then by theirs, the kills less the price of the losses."""
-    world, lots = Model(seen).world, np.zeros(1)
+    """By our joint move and then by theirs. An ant that spawns fights on, with nobody moving."""
+    world = Model(seen).world
     ants = listed(world, "ants")
     opening, ours, table = ants.copy(), ants["owner"] == 0, {}
     for own, reply in itertools.product(
@@ -58,9 +73,8 @@ def outcomes(seen, colony):
         opening["order"][ours], opening["order"][~ours] = own, reply
         ants[:], world["ant_count"] = opening, len(ants)
         world["owner_at"][: colony.size] = -1
-        play_turn(world, lots)
-        dead = listed(world, "dead")["owner"].tolist()
-        table.setdefault(own, {})[reply] = dead.count(1) - PRICE * dead.count(0)
+        world["hive"][0], world["hills"]["razed"] = colony.memory.hive, STANDING
+        table.setdefault(own, {})[reply] = play(world) + NEXT_TURN * play(world)
     return table
 
 
@@ -85,6 +99,46 @@ def test_the_calculator_agrees_with_brute_force(drawing, seed, skip_repeats):
     if any(any(replies.values()) for replies in table.values()):
         assert value == pytest.approx(max(truth.values()))
         assert truth[tuple(colony.ants["move"])] == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    "drawing", ["a0..b ..... a...b", ".0.b. ....b a....", "A...b ...b.", "0b... ....b ..a.."]
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_a_new_ant_fights_in_the_next_turn_as_the_referee_has_it(drawing, seed):
+    seen, colony = colony_of(drawing, seed)
+    colony.memory.hive = 1
+    table = outcomes(seen, colony)
+    truth = max(wished(colony, own) + min(replies.values()) for own, replies in table.items())
+    colony.ants = np.concatenate([colony.ants, colony.unborn()], dtype=colony.ants.dtype)
+    colony.ants["price"] = PRICE
+    assert calculate(colony)[0] == pytest.approx(truth)
+
+
+@given(fights(marks=("aaaabbbb", "aaaaaaabbbbb", "aabbbbbbb")))
+def test_the_search_and_the_referee_kill_the_same_ants_in_a_large_battle(drawing):
+    seen, colony = colony_of(drawing)
+    fight = np.zeros(1, FIGHT)[0]
+    sides = (fight["us"], colony.ants["cell"]), (fight["them"], colony.enemies["cell"])
+    for side, cells in sides:
+        side["spots"], side["cell"][: len(cells)] = len(cells), cells
+    losses = standing_battle(colony.board, fight, np.zeros(colony.size, np.uint64))
+    dead = {
+        divmod(cell, seen.info.cols)
+        for (_, cells), spots in zip(sides, losses, strict=True)
+        for spot, cell in enumerate(cells.tolist())
+        if spots >> spot & 1
+    }
+    model = Model(seen)
+    model.play()
+    assert dead == {cell for cell, _ in model.dead}
+
+
+@entry
+def standing_battle(board, fight, samples):
+    link(board, fight, samples)
+    us, them = fight["us"], fight["them"]
+    return casualties(us, them, bit(us["spots"]) - ONE, bit(them["spots"]) - ONE)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -7,7 +7,7 @@ import pytest
 
 from botdojo.core.budget import Budget
 from botdojo.core.overlay import parse_overlay
-from botdojo.games.ants.bots.champion.bot import Champion
+from botdojo.games.ants.bots.champion.bot import Champion, Original
 from botdojo.games.ants.bots.params import ChampionParams
 from botdojo.games.ants.model import Model
 from botdojo.games.ants.sketch import sketch
@@ -167,6 +167,35 @@ def test_a_cornered_enemy_is_killed_for_nothing(bot):
     return killed and deaths(trap, moves(bot(), trap), all_go(trap, "w")) == (0, 0)
 
 
+@technique("safest_first")
+def test_of_the_moves_that_can_lose_nothing_one_that_can_kill_is_played(bot):
+    position = """
+        .a.....
+        .......
+        .a..b..
+    """
+    action = moves(bot(), position)
+    replies = [{}] + [all_go(position, way) for way in look(position).moves((2, 4))]
+    return {deaths(position, action, reply) for reply in replies} == {(0, 0), (0, 1)}
+
+
+@technique("spawns", safest_first=True, hill_defence=False)
+def test_an_ant_about_to_spawn_is_not_left_to_two_enemies(bot):
+    before = """
+        *..a.....
+        ..*0.....
+        .a.......
+    """
+    position = """
+        *..a.....
+        ...0...b.
+        ..a...b..
+    """
+    champion = bot()
+    moves(champion, before)  # The ant that steps to (2, 2) gathers a food.
+    return moves(champion, position, turn=2) == {(0, 3): "s", (2, 2): "e"}
+
+
 @technique("holding_line", calculator=False)
 def test_without_any_search_a_line_advances_and_a_straggler_falls_back(bot):
     line = """
@@ -293,6 +322,13 @@ def test_a_mirror_shows_the_hill_and_the_water_beyond_sight(bot):
     water, hill = shapes
     drawn = np.array([[mark == "#" for mark in row.ljust(60)] for row in water.rows])
     return (hill.x, hill.y) == (49.5, 7.5) and drawn.any() and not (drawn & ~truth).any()
+
+
+def test_the_original_is_the_champion_with_other_defaults():
+    position = "*.a..b.........1"
+    preset = Champion.create(**Original.create().params.values())
+    assert moves(Original.create(), position) == moves(preset, position)
+    assert Original.Params.fields()["window"].high == ChampionParams.fields()["window"].high
 
 
 def test_every_switch_has_a_position():

@@ -11,7 +11,7 @@ import botdojo
 from botdojo.core.errors import UserError
 from botdojo.core.game import Map
 from botdojo.core.replay import pack
-from botdojo.core.shapes import Dots, Tiles
+from botdojo.core.shapes import Dots, Line, Tiles
 from botdojo.games.ants import GAME
 from botdojo.games.ants.playback import AntsPlayback
 from botdojo.games.ants.snapshot import things
@@ -47,10 +47,39 @@ def test_a_seats_scene_shows_the_ants_that_it_was_told_of(duel):
     playback = AntsPlayback(duel)
     for index, request in list(playback.requests(1))[1::7]:
         lines = [line.split() for line in request.data.decode().splitlines()]
-        told = {(int(w[2]) + 0.5, int(w[1]) + 0.5) for w in lines if w[0] in "adf"}
+        told = {(int(w[2]) + 0.5, int(w[1]) + 0.5) for w in lines if w[0] in "af"}
         scene = playback.scene(index, 1)
         assert {point for s in scene if isinstance(s, Dots) for point in s.points} == told
-        assert isinstance(scene[0], Tiles)
+
+
+def test_a_seats_scene_hides_the_water_that_it_was_never_told_of(duel):
+    playback, told = AntsPlayback(duel), set()
+    water = {(row, col) for row, col in np.argwhere(playback.board.water_grid()).tolist()}
+    for index, request in list(playback.requests(1))[1:60]:
+        lines = [line.split() for line in request.data.decode().splitlines()]
+        told |= {(int(w[1]), int(w[2])) for w in lines if w[0] == "w"}
+        covered = {
+            s.tip: {(y, x) for y, row in enumerate(s.rows) for x, c in enumerate(row) if c == "#"}
+            for s in playback.scene(index, 1)
+            if isinstance(s, Tiles)
+        }
+        assert water - covered["never seen"] == told
+        assert not covered["remembered"] & covered["never seen"]
+    assert covered["remembered"] & told
+
+
+def test_the_dead_are_crosses_and_tips_name_the_owner(duel):
+    playback = AntsPlayback(duel)
+    index = next(i for i in range(len(duel.frames)) if playback.state(i).dead)
+    scene = playback.scene(index)
+    crosses = [shape for shape in scene if isinstance(shape, Line)]
+    assert len(crosses) == len(things(playback.state(index).dead))
+    row, col, _, _ = next(h for h in things(playback.state(0).hills).tolist() if h[2] == 1)
+    assert {
+        "ant of greedy (seat 1)",
+        "dead ant of greedy (seat 1)",
+        f"hill of greedy (seat 1) at row {row}, col {col}",
+    } <= {shape.tip for shape in scene}
 
 
 @pytest.mark.parametrize(

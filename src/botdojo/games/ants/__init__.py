@@ -1,7 +1,7 @@
 """Ants, the Google AI Challenge of 2011."""
 
 from botdojo.core.game import Builtin, Game
-from botdojo.games.ants.bots.params import ChampionParams
+from botdojo.games.ants.bots.params import ChampionParams, OriginalParams
 from botdojo.games.ants.settings import Settings
 
 GAME = Game(
@@ -16,6 +16,11 @@ GAME = Game(
         "random": Builtin(f"{__name__}.bots.simple:Random", "walks at random, without collisions"),
         "greedy": Builtin(
             f"{__name__}.bots.greedy:Greedy", "walks to the nearest food, hill or unseen land"
+        ),
+        "original": Builtin(
+            f"{__name__}.bots.champion.bot:Original",
+            "GreenTea as its write-up describes it",
+            OriginalParams,
         ),
         "champion": Builtin(
             f"{__name__}.bots.champion.bot:Champion",

@@ -10,8 +10,9 @@ from botdojo.core.errors import UserError
 from botdojo.core.playback import Mark, Playback, Stage
 from botdojo.core.replay import Replay
 from botdojo.core.shapes import Shape
+from botdojo.games.ants.geometry import Grid
 from botdojo.games.ants.maps import NOBODY, Layout
-from botdojo.games.ants.scene import Painter
+from botdojo.games.ants.scene import Painter, View
 from botdojo.games.ants.settings import MAX_PLAYERS, Settings
 from botdojo.games.ants.snapshot import Board, State, cells, check, things
 
@@ -28,6 +29,7 @@ class AntsPlayback(Playback[Board, State]):
             raise UserError("The replay is damaged: its board does not fit its seats.")
         self.settings = Settings.parse(replay.settings, "setting")
         self.torus = board.torus
+        self._first_seen = functools.cache(self._find_first_seen)
 
     def state(self, index: int) -> State:
         state = super().state(index)
@@ -38,7 +40,10 @@ class AntsPlayback(Playback[Board, State]):
         return self._painter.stage()
 
     def scene(self, index: int, seat: int | None = None) -> list[Shape]:
-        return self._painter.scene(self.state(index), seat)
+        state, view = self.state(index), None
+        if seat is not None:
+            view = View(seat, self._sight(state, seat), self._first_seen(seat) <= index)
+        return self._painter.scene(state, view)
 
     def stats(self, index: int) -> dict[str, Sequence[float]]:
         state = self.state(index)
@@ -97,7 +102,20 @@ class AntsPlayback(Playback[Board, State]):
 
     @functools.cached_property
     def _painter(self) -> Painter:
-        return Painter(self.board, self._first_hills, self.settings.viewradius2)
+        names = [f"{p.bot} (seat {seat})" for seat, p in enumerate(self.replay.result.players)]
+        return Painter(self.board, self._first_hills, names)
+
+    def _sight(self, state: State, seat: int) -> Grid:
+        own = cells(state.ants, self.torus)[things(state.ants)["owner"] == seat]
+        return self.torus.within(own, self.settings.viewradius2)
+
+    def _find_first_seen(self, seat: int) -> Grid:
+        """By row and column, the first frame in which a seat had the cell in sight."""
+        frames = len(self.replay.frames)
+        first = np.full((self.torus.rows, self.torus.cols), frames)
+        for index in reversed(range(frames)):
+            first[self._sight(self.state(index), seat)] = index
+        return first
 
     def _count(self, data: bytes) -> list[int]:
         return list(np.bincount(things(data)["owner"], minlength=self.players).tolist())

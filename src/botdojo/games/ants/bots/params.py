@@ -66,6 +66,8 @@ class ChampionParams(BotParams):
     window: int = param(8, 1, 10, "our ants that the calculator moves at once", tune=False)
     battle_share: float = param(0.4, 0.01, 0.9, "most of the turn for battles", tune=False)
     caution: float = param(0.35, 0.05, 1, "weight of the worst reply, against the likely ones")
+    safest_first: bool = param(False, doc="instead, play the most aggressive of the safest moves")
+    spawns: bool = param(False, doc="count ants about to spawn in the fight's next turn")
     habits: bool = param(True, doc="learn how each opponent tends to move in a fight")
     price: float = param(1.03, 0.7, 1.6, "what our ant is worth in a duel, in enemy ants")
     eagerness: float = param(0.35, 0, 0.6, "how far the price falls where we have the numbers")
@@ -74,3 +76,26 @@ class ChampionParams(BotParams):
     crowd_caution: bool = param(False, doc="with over two opponents, fight only when wholly safe")
     escape_routes: bool = param(True, doc="keep outnumbered ants out of dead ends")
     trap_cost: float = param(0.18, 0.01, 0.5, "of each turn that a way out is too slow", log=True)
+
+
+class OriginalParams(ChampionParams):
+    """The choices of GreenTea's write-up, without what the champion adds to them."""
+
+    safest_first: bool = True
+    spawns: bool = True
+    crowd_caution: bool = True
+    skip_repeats: bool = False
+    window: int = 4  # about his seven ants, both sides together
+
+    symmetry: bool = False
+    enemy_memory: int = 0
+    scouting: bool = False
+    alarm_range: int = 0
+    reinforcing: bool = False
+    siege: bool = False
+    front_search: bool = False
+    habits: bool = False
+    eagerness: float = 0.0
+    supply_price: float = 0.0
+    crowd_price: float = 0.0
+    escape_routes: bool = False

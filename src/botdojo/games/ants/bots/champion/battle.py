@@ -21,6 +21,8 @@ ELBOW_ROOM = 0.004
 """For a fighter, the worth of each way out of a cell."""
 PINNED = 3.0
 """How much more a searched move counts in traffic than any wish."""
+TIE_BREAK = 1e-4
+"""With `safest_first`, the weight of all but the worst case: likely kills, and wishes."""
 
 
 class Battle:
@@ -58,7 +60,8 @@ class Battle:
             values = ants["wish"] + ants["prize"] - _risks(ants)
         traffic.settle(ants, values, colony.size)
         if len(fighters) and params.calculator:
-            ants[fighters] = self._search(ants[fighters], meter)
+            searched = self._search(ants[fighters], meter)[: len(fighters)]
+            ants["move"][fighters], ants["group"][fighters] = searched["move"], searched["group"]
             values[fighters, ants["move"][fighters]] = values[fighters].max(axis=1) + PINNED
             traffic.settle(ants, values, colony.size)
 
@@ -77,6 +80,11 @@ class Battle:
             enemies, colony.owners, self._ours["covered"], colony.from_us.steps
         )
         self._fight["caution"] = stakes.caution(colony)
+        if params.safest_first:
+            self._fight["caution"] = 1 - TIE_BREAK
+            fighters["wish"] *= TIE_BREAK
+        if params.spawns:
+            fighters = np.concatenate([fighters, colony.unborn()], dtype=fighters.dtype)
         scene = colony.board, self._fight, fighters, enemies[enemies["fighting"]], samples
         progress = np.zeros(len(fighters), np.int64)
         for size in range(min(params.window, 2 + params.window % 2), params.window + 1, 2):

@@ -12,7 +12,7 @@ from botdojo.games.ants.bots.champion import escape, food, fronts, hills, roamin
 from botdojo.games.ants.bots.champion.battle import Battle
 from botdojo.games.ants.bots.champion.colony import Colony
 from botdojo.games.ants.bots.champion.overlays import draw_thoughts
-from botdojo.games.ants.bots.params import ChampionParams
+from botdojo.games.ants.bots.params import ChampionParams, OriginalParams
 from botdojo.games.ants.geometry import DIRECTIONS, STAY
 from botdojo.games.ants.protocol import Action, Info, Observation
 from botdojo.games.ants.sketch import sketch
@@ -79,3 +79,9 @@ class Champion(Bot[Observation, Action]):
             (escape.keep_ways_out, on.escape_routes),
         )
         return [job for job, wanted in jobs if wanted]
+
+
+class Original(Champion):
+    """GreenTea as its write-up describes it."""
+
+    Params = OriginalParams

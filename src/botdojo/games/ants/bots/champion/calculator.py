@@ -135,7 +135,7 @@ def _worst_kept_reply(fight: Record, ours: np.uint64, enough: float) -> float:
 @kernel
 def _worst_reply(fight: Record, ours: np.uint64, enough: float) -> float:
     """Find and keep the enemy's best reply, or any that holds us to `enough`."""
-    them, relevant, left = fight["them"], fight["them"]["prized"], ours
+    them, relevant, left = fight["them"], fight["them"]["prized"], ours | fight["us"]["unborn"]
     while left:
         relevant |= fight["us"]["range"][lowest_bit(left)]
         left &= left - ONE

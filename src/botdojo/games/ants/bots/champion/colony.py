@@ -128,6 +128,12 @@ class Colony:
             np.minimum(here[:, None] - distance[to], 1), -1
         )
 
+    def unborn(self) -> Grid:
+        """`UNIT` records of the ants that are about to spawn. The enemy's hive cannot be seen."""
+        units = self._units(self.memory.next_to_spawn(self.hills), np.ones(self.size, bool))
+        units["unborn"], units["price"] = True, self.params.price
+        return units
+
     def _units(self, cells: Grid, blocked: Grid) -> Grid:
         units = np.zeros(len(cells), UNIT)
         beside = self.memory.open_graph.links[cells]

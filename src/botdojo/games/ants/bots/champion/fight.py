@@ -2,6 +2,9 @@
 
 Each side numbers the cells that its ants can move to, its *spots*, so a joint move is a word with
 a bit for each spot taken. Values are ours minus the enemy's, in ants.
+
+The referee's battle in `rules` walks a whole board, which is too slow for a search, so the rule is
+here a second time. A property test holds the two together.
 """
 
 import numpy as np
@@ -16,6 +19,8 @@ MOST_FOES = 24
 """Likely outcomes take an ant with more foes than this to have this many."""
 TABLE_BITS = 12
 KEPT_REPLIES = 12
+NEXT_TURN = 0.5
+"""The weight of the battle that a new ant is born into. Both sides move again before it."""
 
 EMPTY = np.uint64(0)
 ONE = np.uint64(1)
@@ -33,6 +38,7 @@ SIDE = record(
     prized="u8",
     twinned="u8",
     fixed="u8",  # the spots of ants that have already moved
+    unborn="u8",  # the hills on which an ant spawns after the battle, if they are free
     # By ant, and then by option:
     ants="i8",
     unit=("i8", MOST_ANTS),
@@ -117,7 +123,31 @@ def _face(side: Record, spot: int, other: int, same_cell: bool) -> None:
 def outcome(fight: Record, ours: np.uint64, theirs: np.uint64) -> float:
     """What two joint moves cost the enemy, less what they cost us."""
     us, them = fight["us"], fight["them"]
+    lost, killed = casualties(us, them, ours, theirs)
     value = -_total(them["prize"], theirs & them["prized"])
+    value = value + _total(them["stake"], killed) - _total(us["stake"], lost)
+    if us["unborn"]:
+        value += NEXT_TURN * _outcome_of_births(us, them, ours & ~lost, theirs & ~killed)
+    return value
+
+
+@kernel
+def _outcome_of_births(us: Record, them: Record, ours: np.uint64, theirs: np.uint64) -> float:
+    """The next turn's battle, if the survivors stand where they are and the new ants join them."""
+    left = us["unborn"]
+    while left:
+        spot = lowest_bit(left)
+        ours |= EMPTY if us["twin"][spot] & theirs else bit(spot)
+        left &= left - ONE
+    lost, killed = casualties(us, them, ours, theirs)
+    return _total(them["stake"], killed) - _total(us["stake"], lost)
+
+
+@inlined
+def casualties(
+    us: Record, them: Record, ours: np.uint64, theirs: np.uint64
+) -> tuple[np.uint64, np.uint64]:
+    """The battle rule: our spots and theirs on which an ant dies."""
     lost = killed = EMPTY
     left = ours & us["twinned"]
     while left:  # Ants that collide take no part in the battle.
@@ -138,12 +168,12 @@ def outcome(fight: Record, ours: np.uint64, theirs: np.uint64) -> float:
             killed |= bit(foe) if own_count <= count else EMPTY
             foes &= foes - ONE
         left &= left - ONE
-    return value + _total(them["stake"], killed) - _total(us["stake"], lost)
+    return lost, killed
 
 
 @kernel
 def likely_outcome(fight: Record, ours: np.uint64) -> float:
-    """The mean `outcome` over the 64 sampled replies, all at once. It overlooks collisions."""
+    """The mean `outcome` of the 64 sampled replies, all at once, but for collisions and births."""
     us, them = fight["us"], fight["them"]
     value, met = 0.0, EMPTY
     left = ours & us["hot"]

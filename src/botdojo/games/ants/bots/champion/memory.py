@@ -34,6 +34,8 @@ class Memory:
         self.razed = np.zeros(cells, bool)
         self.hive = 0
         """How many ants are waiting to spawn."""
+        self._occupied = np.zeros(cells, np.int64)
+        """When an ant of ours was last there."""
         self._met = np.full(MAX_PLAYERS, NEVER)
         self._ants = 0
         self._food_in_sight = np.zeros(0, np.int32)
@@ -46,7 +48,7 @@ class Memory:
         self.new_food = food[watched & (self.food_until[food] < turn)]
         self._food_in_sight = food
         self.turn, self.water = turn, seen.water.ravel()
-        self.last_seen[visible] = turn
+        self.last_seen[visible] = self._occupied[info.indices(seen.my_ants)] = turn
         self.food_until[visible] = self.enemy_seen[visible] = NEVER
         self.food_until[food] = turn + FOOD_MEMORY
         self.enemy_seen[info.indices(seen.enemy_ants)] = turn
@@ -71,6 +73,10 @@ class Memory:
     @property
     def dangerous_opponents(self) -> int:
         return int(np.count_nonzero(self._met >= self.turn - DANGER_MEMORY))
+
+    def next_to_spawn(self, hills: Grid) -> Grid:
+        """Those of our hills that the hive will fill: the longest unused."""
+        return np.asarray(hills[np.argsort(self._occupied[hills], kind="stable")[: self.hive]])
 
     def _count_hive(self, seen: Observation) -> None:
         ants = set(seen.my_ants)

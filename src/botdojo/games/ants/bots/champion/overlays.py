@@ -77,7 +77,8 @@ def _battles(draw: Canvas, colony: Colony) -> None:
             ahead = x + RIGHT[ant["move"]], y + DOWN[ant["move"]]
             draw("battles", Arrow([(x, y), ahead], 0.15, color="warn"))
     if len(foes := colony.enemies["cell"][colony.enemies["fighting"]]):
-        draw("battles", Dots(_centres(colony, foes), 1.1, color="danger", alpha=0.25))
+        tip = "an enemy that can join a fight"
+        draw("battles", Dots(_centres(colony, foes), 0.8, color="muted", alpha=0.3, tip=tip))
 
 
 def _symmetry(draw: Canvas, colony: Colony) -> None:

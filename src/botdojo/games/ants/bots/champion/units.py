@@ -23,6 +23,7 @@ UNIT = record(
     target="i4",  # the cell that its job leads to
     # In a fight:
     fighting="?",  # whether any of its moves can meet an enemy's
+    unborn="?",  # it will spawn here after this turn's battle, if the cell is free
     outlook=("i1", MOVES),
     friends="i4",  # nearby, itself included
     foes="i4",

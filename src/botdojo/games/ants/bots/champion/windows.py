@@ -43,7 +43,7 @@ def sweep(
     """
     us, total = fight["us"], 0.0
     for seed in range(len(ants)):
-        if progress[seed] != WAITING:
+        if progress[seed] != WAITING or ants[seed]["unborn"]:
             continue
         if not spend(meter, SETUP_NODES):
             break
@@ -73,7 +73,7 @@ def _choose_window(
     count, centre = 0, ants[seed]["cell"]
     for index in range(len(ants)):
         apart = distance2(board, centre, ants[index]["cell"])
-        if apart <= WINDOW_RADIUS2 and progress[index] != SOLVED:
+        if apart <= WINDOW_RADIUS2 and progress[index] != SOLVED and not ants[index]["unborn"]:
             at = count
             while at > 0 and distance2(board, centre, ants[window[at - 1]]["cell"]) > apart:
                 window[at] = window[at - 1]
@@ -88,7 +88,8 @@ def _set_up(board: Record, fight: Record, ants: Array, enemies: Array, count: in
     """Give both sides their ants and spots. Returns whether all that matters has found room."""
     us, them = fight["us"], fight["them"]
     for side in (us, them):
-        side["spots"], side["ants"], side["prized"], side["fixed"] = 0, 0, EMPTY, EMPTY
+        side["spots"] = side["ants"] = 0
+        side["prized"] = side["fixed"] = side["unborn"] = EMPTY
     us["ants"] = count
     for i in range(count):
         ants[us["unit"][i]]["group"] = _IN_WINDOW
@@ -139,7 +140,8 @@ def _add_own_options(board: Record, fight: Record, ants: Array, i: int) -> None:
 def _is_planned(ants: Array, cell: int) -> bool:
     planned = False
     for ant in ants:
-        planned |= ant["to"][ant["move"]] == cell and ant["group"] != _IN_WINDOW
+        if ant["to"][ant["move"]] == cell:
+            planned |= ant["group"] != _IN_WINDOW and not ant["unborn"]
     return planned
 
 
@@ -151,7 +153,10 @@ def _add_if_engaged(board: Record, fight: Record, ant: Record, enemies: Array) -
         for to in enemies[them["unit"][i]]["to"]:
             if to != NONE and distance2(board, to, cell) <= board["attackradius2"]:
                 spot = _spot(us, ant, ant["move"])
-                us["fixed"] |= spot
+                if ant["unborn"]:
+                    us["unborn"] |= spot
+                else:
+                    us["fixed"] |= spot
                 return bool(spot != EMPTY)
     return True
 
