@@ -1,1 +1,1 @@
-"""The contracts that games, bots and the workbench share. Only `jit` and `jit_cache` load Numba."""
+"""The contracts that games, bots and the workbench share. Only the `jit` modules load Numba."""

@@ -1,6 +1,7 @@
 """The bot's side of a game: the `Bot` that thinks and the `Client` that speaks for it."""
 
 import random
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, BinaryIO, ClassVar, Generic, Self, TypeVar
@@ -33,6 +34,9 @@ class Bot(ABC, Generic[ObservationT, ActionT]):
         bot.params = cls.Params.parse(params)
         bot.seed, bot.rng, bot.draw = seed, random.Random(seed), Canvas(on=draw)
         bot.__init__()  # type: ignore[misc]
+        # It may have set a global that its kernels read. Bots without any never import Numba.
+        if cache := sys.modules.get("botdojo.core.jit_cache"):
+            cache.refresh()
         return bot
 
     @classmethod
