@@ -4,8 +4,9 @@ A search asks its meter before each piece of work. Since nothing else looks at t
 counts that a timed turn reached are enough to make the bot think the very same thoughts again.
 """
 
+import contextlib
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,18 @@ METER = np.dtype(
 Meter = Any
 """A `METER` record. Compiled code charges it with `botdojo.core.jit.spend`."""
 
+MAX_METERS = 32
+BUDGET = np.dtype(
+    [
+        ("nodes", "i8"),
+        ("deadline", "i8"),
+        ("scripted", "i8"),  # whether each meter's limit is set already
+        ("used", "i8"),
+        ("meters", METER, MAX_METERS),
+    ]
+)
+"""A `Budget` for a turn that is all kernels, which calls `botdojo.core.jit.next_meter` on it."""
+
 
 def now_ns() -> int:
     """The monotonic clock. Compiled code may call it too."""
@@ -41,6 +54,19 @@ def spend(meter: Meter, nodes: int) -> bool:
         return False
     meter["spent"] += nodes
     return True
+
+
+def next_meter(budget: Any, share: float, stride: int) -> Meter:
+    """`Budget.meter` on a `BUDGET` record, which has `MAX_METERS` to give."""
+    meter, left = budget["meters"][budget["used"]], budget["nodes"]
+    for earlier in range(budget["used"]):
+        left -= budget["meters"][earlier]["spent"]
+    budget["used"] += 1
+    if not budget["scripted"]:
+        meter["limit"] = int(left * share)
+    now = now_ns()
+    meter["deadline"], meter["stride"] = now + int((budget["deadline"] - now) * share), stride
+    return meter
 
 
 class Budget:
@@ -76,6 +102,17 @@ class Budget:
         deadline = now + int((self._deadline - now) * share)
         self._meters.append(np.array([(0, limit, deadline, stride, 0)], METER)[0])
         return self._meters[-1]
+
+    @contextlib.contextmanager
+    def as_record(self) -> Iterator[Any]:
+        """What is left, as a `BUDGET` record. The meters taken from it count as this budget's."""
+        budget = np.zeros(1, BUDGET)[0]
+        budget["nodes"], budget["deadline"] = self._nodes - sum(self.counts), self._deadline
+        if self._script is not None:
+            limits = self._script[len(self._meters) :][:MAX_METERS]
+            budget["scripted"], budget["meters"]["limit"][: len(limits)] = True, limits
+        yield budget
+        self._meters += list(budget["meters"][: budget["used"]])
 
     @property
     def counts(self) -> list[int]:

@@ -17,9 +17,11 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import cgutils, event
+from numba.cpython.unicode import _get_code_point
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic, is_jitted, overload
 
 from botdojo.core import budget
 from botdojo.core.jit_cache import CachedDispatcher
@@ -55,6 +57,10 @@ def allocating(function: F) -> F:
     return _cached(function, _nrt=True)
 
 
+def is_kernel(function: object) -> bool:
+    return callable(function) if numba.config.DISABLE_JIT else is_jitted(function)
+
+
 def _cached(function: F, **options: bool) -> F:
     if numba.config.DISABLE_JIT:
         return function
@@ -86,7 +92,26 @@ def _ctpop(typing_context: Any, word: Any) -> Any:
     return numba.int64(numba.uint64), build
 
 
+def _stack_record(typing_context: Any, dtype: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointer = cgutils.alloca_once(builder, context.get_data_type(dtype.dtype))
+        pointer.align = 16
+        cgutils.memset(builder, pointer, context.get_constant(numba.intp, dtype.dtype.size), 0)
+        return pointer
+
+    return dtype.dtype(dtype), build
+
+
+def _byte_pointer(typing_context: Any, record: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(arguments[0], cgutils.voidptr_t)
+
+    return numba.types.CPointer(numba.uint8)(record), build
+
+
 _new_timespec = intrinsic(_stack_timespec)
+_new_record = intrinsic(_stack_record)
+_first_byte = intrinsic(_byte_pointer)
 _count_ones = intrinsic(_ctpop)
 
 
@@ -106,11 +131,32 @@ def lowest_bit(word: Any) -> int:
     return (int(word) & -int(word)).bit_length() - 1
 
 
+def local(dtype: np.dtype[np.void]) -> Record:
+    """A zeroed record on the stack: a kernel's own working space, gone when the kernel returns."""
+    return np.zeros(1, dtype)[0]
+
+
+def bytes_of(record: Record) -> Array:
+    """A record's own bytes, to read and write by index. They have no length and no bounds."""
+    return np.frombuffer(memoryview(record), np.uint8)
+
+
+def char_at(string: str, index: int) -> int:
+    """The code of a character, which `ord(string[index])` would allocate to find."""
+    return ord(string[index])
+
+
+overload(local, jit_options={"_nrt": False}, strict=False, inline="always")(
+    lambda dtype: lambda dtype: _new_record(dtype)
+)
+_compiled_as(bytes_of, lambda record: _first_byte(record))
+_compiled_as(char_at, lambda string, index: numba.int64(_get_code_point(string, index)))
 _compiled_as(budget.now_ns, _now_ns)
 _compiled_as(popcount, lambda word: _count_ones(word))
 _compiled_as(lowest_bit, lambda word: numba.int64(trailing_zeros(word)))
 
 spend = inlined(budget.spend)
+next_meter = kernel(budget.next_meter)
 
 
 def watch_compiler(on_start: Callable[[], object], on_end: Callable[[], object]) -> None:

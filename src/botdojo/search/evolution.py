@@ -32,6 +32,7 @@ import numpy as np
 
 from botdojo.core.budget import Meter
 from botdojo.core.jit import Array, Record, generic, inlined, kernel, spend
+from botdojo.core.rng import RNG, below
 
 GENE = np.dtype([("action", "i4"), ("repeats", "i4")])
 
@@ -64,7 +65,7 @@ class Population(NamedTuple):
 def new_population(state: np.dtype[np.void], *, size: int, genes: int, seed: int) -> Population:
     slots = size + 1
     plans, states = np.zeros((slots, genes), GENE), np.zeros((slots, genes + 1), state)
-    return Population(plans, np.zeros(slots), states, np.array([seed % 2**64], np.uint64))
+    return Population(plans, np.zeros(slots), states, np.array([(seed % 2**64,)], RNG))
 
 
 def plan_of(genes: int, parts: Sequence[tuple[int, int]]) -> Array:
@@ -138,18 +139,18 @@ def _propose(
     population: Population, breeding: Breeding, given: Array, tried: int, trial: int
 ) -> tuple[int, int]:
     """Write the next plan to try. Returns the gene and the time from which to simulate it."""
-    plans, random = population.plans, population.random
+    plans, random = population.plans, population.random[0]
     plan, slots = plans[trial], len(plans)
     if tried < len(given):
         for gene in range(len(plan)):
             plan[gene] = given[tried, gene]
         return 0, 0
-    if tried < slots or _below(random, 1024) < 1024 * breeding.random_share:
+    if tried < slots or below(random, 1024) < 1024 * breeding.random_share:
         for gene in range(len(plan)):
-            plan[gene]["action"] = _below(random, breeding.actions)
+            plan[gene]["action"] = below(random, breeding.actions)
             plan[gene]["repeats"] = _any_repeats(random, breeding.depth, len(plan))
         return 0, 0
-    parent = (trial + 1 + _below(random, slots - 1)) % slots
+    parent = (trial + 1 + below(random, slots - 1)) % slots
     first = _mutate(plans[parent], plan, breeding, random)
     time = 0
     if not breeding.snapshots:
@@ -162,7 +163,7 @@ def _propose(
 
 
 @kernel
-def _mutate(parent: Array, plan: Array, breeding: Breeding, random: Array) -> int:
+def _mutate(parent: Array, plan: Array, breeding: Breeding, random: Record) -> int:
     """Copy a plan and change genes that begin before the horizon. Returns the first of those."""
     active = time = 0
     for gene in range(len(plan)):
@@ -170,29 +171,21 @@ def _mutate(parent: Array, plan: Array, breeding: Breeding, random: Array) -> in
         active += time < breeding.depth
         time += plan[gene]["repeats"]
     first = active
-    while first == active or _below(random, _FURTHER_MUTATION) == 0:
-        gene = _below(random, active)
+    while first == active or below(random, _FURTHER_MUTATION) == 0:
+        gene = below(random, active)
         first = min(first, gene)
-        kind = _below(random, 4)
+        kind = below(random, 4)
         if kind == 0:  # Make room for a new gene.
             for later in range(len(plan) - 1, gene, -1):
                 plan[later] = plan[later - 1]
         if kind <= 2:
-            plan[gene]["action"] = _below(random, breeding.actions)
+            plan[gene]["action"] = below(random, breeding.actions)
         if kind != 1:
             plan[gene]["repeats"] = _any_repeats(random, breeding.depth, len(plan))
     return first
 
 
 @inlined
-def _any_repeats(random: Array, depth: int, genes: int) -> int:
+def _any_repeats(random: Record, depth: int, genes: int) -> int:
     """Short more often than long, and on average enough for the genes to reach the horizon."""
-    return 1 + _below(random, 1 + _below(random, max(4 * depth // genes, 1)))
-
-
-@inlined
-def _below(random: Array, bound: int) -> int:
-    """The high bits of Knuth's 64-bit linear congruential generator, scaled."""
-    state = random[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    random[0] = state
-    return int(np.int64(state >> np.uint64(33)) * bound >> 31)
+    return 1 + below(random, 1 + below(random, max(4 * depth // genes, 1)))

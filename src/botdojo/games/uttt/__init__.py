@@ -1,0 +1,1 @@
+"""Ultimate tic-tac-toe (CodinGame), as a rules file. See docs/games/uttt.md."""

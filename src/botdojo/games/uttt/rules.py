@@ -1,0 +1,222 @@
+"""Ultimate tic-tac-toe, by CodinGame's rules and in its protocol.
+
+Nine small boards make a big one. The cell that you mark names the board on which your rival must
+play, unless that board is won or full. Three boards in a line win; failing that, more boards do.
+
+A move is `9 * board + cell`, both counted row by row. A set of cells, or of boards, is nine bits.
+"""
+
+import numpy as np
+
+from botdojo.core.shapes import Box, Circle, Point, Shape, seat_color
+from botdojo.rules import (
+    Array,
+    Record,
+    below,
+    inlined,
+    kernel,
+    lowest_bit,
+    popcount,
+    read_int,
+    record,
+    tabulate,
+    wide,
+    write_int,
+    write_text,
+)
+
+PLAYERS = 2
+MOVES = MAX_TURNS = 81
+SIZE = 9, 9
+STATE = record(
+    marks=("u2", (2, 9)),  # by player and board
+    won=("u2", 2),  # the boards of each player
+    closed="u2",  # the boards that are won or full
+    last="u1",  # move
+    turn="u1",
+)
+
+ALL = 0o777
+LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o124, 0o421)
+LINE_SCORE = 10
+"""More than any count of boards."""
+SWAP = np.arange(MOVES).reshape(3, 3, 3, 3).transpose(0, 2, 1, 3).flatten()
+"""Turns a move into `9 * row + column`, and back."""
+
+
+@kernel
+def completing(cells: int) -> int:
+    """The cells that would leave a line in this set: all of them, if it has one already."""
+    found = 0
+    for cell in range(9):
+        for line in LINES:
+            found |= ((cells | 1 << cell) & line == line) << cell
+    return found
+
+
+@kernel
+def nth_cell(cells: int, n: int) -> int:
+    for cell in range(9):
+        n -= cells >> cell & 1
+        if n < 0:
+            return cell
+    return 0
+
+
+COMPLETING = tabulate(completing, "u2", ALL + 1)
+NTH_CELL = tabulate(nth_cell, "u1", ALL + 1, 9)
+
+
+@inlined
+def has_line(cells: int) -> bool:
+    return bool(COMPLETING[cells] & cells)
+
+
+@inlined
+def empty_cells(state: Record, board: int) -> int:
+    return wide(ALL ^ (state["marks"][0, board] | state["marks"][1, board]))
+
+
+@inlined
+def open_boards(state: Record) -> int:
+    """Those on which the next move may be."""
+    boards = ALL ^ wide(state["closed"])
+    return (boards & 1 << state["last"] % 9 if state["turn"] else 0) or boards
+
+
+@kernel
+def start(state: Record, rng: Record) -> None:
+    """The empty board is all zeros."""
+
+
+@inlined
+def to_move(state: Record) -> int:
+    return wide(state["turn"] & 1)
+
+
+@kernel
+def legal_moves(state: Record, player: int, moves: Array) -> int:
+    boards, count = open_boards(state), 0
+    while boards:
+        board = lowest_bit(boards)
+        boards &= boards - 1
+        cells = empty_cells(state, board)
+        while cells:
+            moves[count] = 9 * board + lowest_bit(cells)
+            cells &= cells - 1
+            count += 1
+    return count
+
+
+@inlined
+def mark(state: Record, player: int, board: int, cell: int) -> None:
+    wins = COMPLETING[state["marks"][player, board]] >> cell & 1
+    state["marks"][player, board] |= 1 << cell
+    state["won"][player] |= wins << board
+    state["closed"] |= (wins | (empty_cells(state, board) == 0)) << board
+
+
+@inlined
+def step(state: Record, move: int) -> None:
+    mark(state, to_move(state), move // 9, move % 9)
+    state["last"], state["turn"] = move, state["turn"] + 1
+
+
+@inlined
+def is_over(state: Record) -> bool:
+    return bool(state["closed"] == ALL or has_line(state["won"][1 - to_move(state)]))
+
+
+@kernel
+def score(state: Record, player: int) -> int:
+    return LINE_SCORE if has_line(state["won"][player]) else popcount(state["won"][player])
+
+
+def place_of(state: Record, player: int, move: int) -> Point:
+    return SWAP[move] % 9 + 0.5, SWAP[move] // 9 + 0.5
+
+
+def picture(state: Record) -> list[Shape]:
+    shapes: list[Shape] = []
+    for board in range(9):
+        owners = [seat_color(p) + "/light" for p in range(2) if state["won"][p] >> board & 1]
+        x, y = board % 3 * 3 + 0.06, board // 3 * 3 + 0.06
+        shapes.append(Box(x, y, 2.88, 2.88, corner=0.15, color=(*owners, "floor")[0]))
+    for move in range(MOVES):
+        x, y = place_of(state, 0, move)
+        owners = [seat_color(p) for p in range(2) if state["marks"][p, move // 9] >> move % 9 & 1]
+        shapes.append(Circle(x, y, 0.34 if owners else 0.05, color=(*owners, "muted")[0]))
+    return shapes
+
+
+def input_text(state: Record, player: int, legal: list[list[int]], first: bool) -> str:
+    """The rival's last move, how many moves there are, and each of them."""
+    last, *moves = (f"{SWAP[move] // 9} {SWAP[move] % 9}" for move in (state["last"], *legal[0]))
+    return "\n".join([last if state["turn"] else "-1 -1", str(len(moves)), *moves, ""])
+
+
+@kernel
+def read_input(text: Record, state: Record, player: int) -> int:
+    row = read_int(text)
+    column = read_int(text)
+    if 0 <= row < 9 and 0 <= column < 9:
+        step(state, SWAP[9 * row + column])
+    for _ in range(2 * read_int(text)):
+        read_int(text)
+    return to_move(state)
+
+
+@kernel
+def write_move(text: Record, state: Record, player: int, move: int) -> None:
+    write_int(text, SWAP[move] // 9)
+    write_text(text, " ")
+    write_int(text, SWAP[move] % 9)
+
+
+# What follows is optional: it makes the bots stronger, and tells a network what to look at.
+
+
+@inlined
+def any_of(cells: int, rng: Record) -> int:
+    return wide(NTH_CELL[cells, below(rng, popcount(cells))])
+
+
+@kernel
+def playout(state: Record, rng: Record) -> None:
+    """A random cell of a random open board, unless a move there wins the game."""
+    while not is_over(state):
+        player, boards = to_move(state), open_boards(state)
+        board = any_of(boards, rng)
+        cell = any_of(empty_cells(state, board), rng)
+        mark(state, player, board, cell)
+        state["last"], state["turn"] = 9 * board + cell, state["turn"] + 1
+
+
+FEATURES = 9 * 30
+SQUARE = np.arange(9).reshape(3, 3)
+TURNED = [np.rot90(square, turns).flatten() for square in (SQUARE, SQUARE.T) for turns in range(4)]
+SYMMETRIES = [
+    (
+        np.add.outer(30 * to, [*to, *to + 9, *to + 18, 27, 28, 29]).flat[:],
+        np.add.outer(9 * to, to).flat[:],
+    )
+    for to in TURNED[1:]
+]
+
+
+@kernel
+def features(state: Record, player: int, active: Array) -> int:
+    """For each board, 30: own marks, the rival's and legal cells; or else won, lost or drawn."""
+    count = 0
+    for board in range(9):
+        bits = wide(state["marks"][player, board] | state["marks"][1 - player, board] << 9)
+        if open_boards(state) >> board & 1:
+            bits |= empty_cells(state, board) << 18
+        elif state["closed"] >> board & 1:
+            won, lost = state["won"][player] >> board & 1, state["won"][1 - player] >> board & 1
+            bits = 1 << (27 if won else 28 if lost else 29)
+        while bits:
+            active[count] = 30 * board + lowest_bit(bits)
+            bits &= bits - 1
+            count += 1
+    return count
