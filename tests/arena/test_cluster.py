@@ -3,9 +3,11 @@
 import contextlib
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -20,11 +22,11 @@ LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 
 
 @contextlib.contextmanager
-def dask(folder, *words):
+def dask(folder, *words, **more):
     folder.mkdir()
     environment = os.environ | {"BOTDOJO_HOME": str(folder / "home"), "TMPDIR": str(folder)}
     command = [sys.executable, "-m", "dask", *words, *LOOPBACK]
-    with subprocess.Popen(command, cwd=folder, env=environment) as process:
+    with subprocess.Popen(command, cwd=folder, env=environment | more) as process:
         try:
             yield process
         finally:
@@ -68,6 +70,21 @@ def test_a_cluster_plays_the_same_games_though_a_worker_is_killed(tmp_path, proj
         with pytest.raises(botdojo.UserError, match="needs"):
             (project / "botdojo.toml").write_text("[games.odd]\nreferee = 'true {size}'")
             botdojo.match("odd", "true", "true", cluster=address)
+
+
+def test_a_worker_whose_code_differs_by_one_line_is_refused(tmp_path, project):
+    copy = shutil.copytree(Path(botdojo.__file__).parent, tmp_path / "other" / "botdojo")
+    with (copy / "games" / "hypersonic" / "rules.py").open("a") as rules:
+        rules.write("EDITED = True\n")
+    card = tmp_path / "scheduler.json"
+    with dask(tmp_path / "s", "scheduler", "--port", "0", "--scheduler-file", card):
+        wait_until(lambda: card.exists() and card.read_text().rstrip().endswith("}"))
+        address = json.loads(card.read_text())["address"]
+        with (
+            dask(tmp_path / "w", "worker", address, "--no-nanny", PYTHONPATH=str(copy.parent)),
+            pytest.raises(botdojo.UserError, match="runs other code of botdojo"),
+        ):
+            botdojo.match("dice", "strong", "weak", cluster=address, games=2)
 
 
 def test_an_address_with_no_scheduler_is_explained(monkeypatch):

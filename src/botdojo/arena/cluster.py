@@ -1,16 +1,17 @@
 """Playing on a Dask cluster. Workers need botdojo and the bots' compilers, but no shared folder."""
 
+import functools
 import logging
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from importlib import metadata
 from typing import Any, TypeVar
 
 import distributed
 
 from botdojo.arena.executors import Tables, void
 from botdojo.core.errors import UserError
+from botdojo.core.installed_code import installed_code
 from botdojo.core.referee import Fixture, Outcome, Referee
 from botdojo.play import bundles
 
@@ -21,11 +22,11 @@ WORKER_SECONDS = 60
 """How long a run waits for a cluster that has no worker."""
 
 _RECOUNT_SECONDS = 2
-_VERSION = metadata.version("botdojo")
 
-# These two are a worker's: its tables stay open, and warm, from one run to the next.
+# These are a worker's: its tables stay open, and warm, from one run to the next.
 _tables = Tables()
 _received: set[str] = set()
+_started_with = installed_code("")
 
 
 class ClusterExecutor:
@@ -33,6 +34,7 @@ class ClusterExecutor:
         self._address, self._limit = address, workers
         self._files: dict[str, Any] = {}
         self._pending: set[Any] = set()
+        self._code = functools.cache(installed_code)
         self._threads, self._counted, self._staffed = 0, 0.0, time.monotonic()
         try:
             self._client = distributed.Client(
@@ -96,7 +98,8 @@ class ClusterExecutor:
                 # A task, unlike scattered data, outlives the workers that hold its result.
                 self._files[digest] = self._client.submit(bytes, bundles.export(digest), pure=False)
             files = {digest: self._files[digest] for digest in digests}
-            return self._client.submit(function, _Order(referee, fixture), files, pure=False)
+            order = _Order(referee, fixture, self._client.id, self._code(referee.name))
+            return self._client.submit(function, order, files, pure=False)
         except UserError:
             raise
         except Exception as error:
@@ -122,8 +125,8 @@ class ClusterExecutor:
 class _Order:
     """A game to play. Being no tuple or dataclass, it is not searched by Dask for keys."""
 
-    def __init__(self, referee: Referee, fixture: Fixture) -> None:
-        self.referee, self.fixture, self.version = referee, fixture, _VERSION
+    def __init__(self, referee: Referee, fixture: Fixture, run: str, code: dict[str, str]) -> None:
+        self.referee, self.fixture, self.run, self.code = referee, fixture, run, code
 
 
 def _prepare(order: _Order, files: Mapping[str, bytes]) -> None:
@@ -137,8 +140,19 @@ def _play(order: _Order, files: Mapping[str, bytes]) -> Outcome:
 
 
 def _accept(order: _Order, files: Mapping[str, bytes]) -> None:
-    if order.version != _VERSION:
-        raise UserError(f"A worker has botdojo {_VERSION}, and this run needs {order.version}.")
+    on_disk = _code_during(order.run, order.referee.name)
+    for package, digest in order.code.items():
+        if on_disk.get(package) != digest or _started_with.setdefault(package, digest) != digest:
+            raise UserError(
+                f"A worker runs other code of {package} than this machine does. "
+                "Install the same files on every worker, and restart it."
+            )
     for digest in files.keys() - _received:
         bundles.receive(digest, files[digest])
         _received.add(digest)
+
+
+@functools.lru_cache(maxsize=16)
+def _code_during(run: str, game: str) -> dict[str, str]:
+    """A worker's code, read again for each run."""
+    return installed_code(game)

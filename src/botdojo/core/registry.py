@@ -16,6 +16,12 @@ def game_names() -> list[str]:
     return sorted(_entry_points())
 
 
+def game_package(name: str) -> str:
+    """The top-level package of the installed game of that name; empty if there is none."""
+    point = _entry_points().get(name.lower())
+    return point.module.partition(".")[0] if point else ""
+
+
 @functools.cache
 def find_game(name: str) -> Game:
     """The installed game of that name, in any letter case."""
