@@ -49,3 +49,22 @@ def test_whatever_is_accepted_can_be_shown_and_typed_again(field, value):
     except UserError:
         return
     assert show(field.convert(show(accepted))) == show(accepted)
+
+
+def test_a_subclass_that_changes_a_default_keeps_the_range_and_description():
+    class Base(Params):
+        depth: int = param(14, 6, 24, "turns to look ahead")
+        traps: bool = param(True, doc="look for traps")
+
+    class Preset(Base):
+        depth: int = 8
+        traps = False
+
+    depth, traps = Preset.fields().values()
+    assert (depth.default, depth.low, depth.high, depth.doc) == (8, 6, 24, "turns to look ahead")
+    assert (traps.default, traps.doc, Preset().traps, Base().depth) == (
+        False,
+        "look for traps",
+        False,
+        14,
+    )

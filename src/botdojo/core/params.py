@@ -105,6 +105,12 @@ def param(
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 class _Declared:
     def __init_subclass__(cls) -> None:
+        # A subclass that only gives a field another default keeps its range and description.
+        for name, field in getattr(cls, "__dataclass_fields__", {}).items():
+            default = vars(cls).get(name, field)
+            if not isinstance(default, dataclasses.Field):
+                setattr(cls, name, dataclasses.field(default=default, metadata=field.metadata))
+                cls.__annotations__.setdefault(name, field.type)
         dataclasses.dataclass(frozen=True, kw_only=True)(cls)
 
 
