@@ -21,6 +21,9 @@ _WORTH_A_LOOK = 0.001
 """Seconds. A quicker reply is charged its wall time, which saves reading `/proc`."""
 _WORTH_A_SEARCH = 0.01
 """Seconds. After this long, look for threads and children that have appeared."""
+_CPU_TICK = 0.015
+"""Seconds. CPU times may advance in steps of nearly this size."""
+_BUSY_SHARE = 0.25
 _CORES = os.cpu_count() or 1
 
 
@@ -70,6 +73,8 @@ class Clock:
         self._strict = strict
         self._threads: dict[str, _Thread] = {}
         self._began = time.monotonic()
+        self._last_look: tuple[float, float] | None = None
+        self._seemed_busy = True
         self._find_threads()
         # A bot that is blocked on a pipe while the referee waits for a core is not to blame either.
         self._referee: list[_Thread] = []
@@ -81,6 +86,7 @@ class Clock:
             self._threads.pop(folder).close()
         for thread in self._referee:
             thread.restart()
+        self._last_look, self._seemed_busy = None, True
         self._began = time.monotonic()
 
     def charged(self) -> float:
@@ -104,17 +110,37 @@ class Clock:
         ran = [thread.ran for thread in self._threads.values()]
         return max(*ran, sum(ran) / _CORES, 0) / 1e9
 
+    def computed(self) -> float:
+        """Seconds that the bot has computed since `start`, where the scheduler tells."""
+        for thread in self._threads.values():
+            thread.read()
+        return self._computed()
+
     def busy(self) -> bool:
         """Whether any thread of the bot is computing, or wants to."""
         self._find_threads()
+        if not self._threads:
+            return self._uses_cpu()
         return any(thread.runnable() for thread in self._threads.values())
+
+    def _uses_cpu(self) -> bool:
+        """Without `/proc`, as on macOS: whether its CPU time grew between the last two looks."""
+        now = time.monotonic()
+        if self._last_look is None:
+            self._last_look = (now, self.cpu_seconds())
+        elif (passed := now - self._last_look[0]) >= _CPU_TICK:
+            used = self.cpu_seconds()
+            self._seemed_busy = used - self._last_look[1] > _BUSY_SHARE * passed
+            self._last_look = (now, used)
+        return self._seemed_busy
 
     def may_be_owed_time(self, limit: float) -> bool:
         """Whether a bot that seems out of time may be waiting for a core at this very moment.
 
         The scheduler reports a wait only once it has ended.
         """
-        return not self._strict and self._computed() < limit and self.busy()
+        measured = bool(self._threads) and not self._strict
+        return measured and self._computed() < limit and self.busy()
 
     def past_cap(self, limit: float) -> bool:
         return time.monotonic() - self._began > limit * CAP_FACTOR + CAP_SECONDS
