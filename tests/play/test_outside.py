@@ -51,7 +51,7 @@ REFEREES = {
     ),
     "relayed": (
         "",
-        "assert input() == '###Seed 1' and input() == '###Start 2'\n"
+        "assert input() == '###Start 2'\n"
         "totals = [0, 0]\n"
         "for number in (1, 2):\n"
         "    for seat in (0, 1):\n"
@@ -87,7 +87,7 @@ def test_each_convention_ranks_bots_whose_paths_have_spaces(table, protocol):
     result = sums(table, draw=False).result
     assert result.void == ""
     assert [player.rank for player in result.players] == [2, 1]
-    assert result.seeded == (protocol != "psyleague")
+    assert result.seeded == (protocol not in ("psyleague", "relayed"))
     assert result.facts == ({} if protocol == "relayed" else {"size": 9})
     if protocol in ("brutaltester", "relayed"):
         assert result.players[1].facts == {"factor": 5}

@@ -28,6 +28,9 @@ def play(
     map: Annotated[
         str | None, typer.Option(metavar="NAME|FILE", help="A kind of map, or a map file.")
     ] = None,
+    opening: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Where to start: a line of --openings.")
+    ] = None,
     settings: options.Settings = None,
     replay: Annotated[
         Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Where to save the replay.")
@@ -54,7 +57,14 @@ def play(
         raise UserError(f"Cannot write {replay}: its folder is missing or read-only.")
     given = split_assignments(settings or ())
     plan = plan_game(
-        game, *bots, seed=seed, map=map, settings=given, strict_clock=strict_clock, draw=draw
+        game,
+        *bots,
+        seed=seed,
+        map=map,
+        opening=opening,
+        settings=given,
+        strict_clock=strict_clock,
+        draw=draw,
     )
     with Table() as table, output.console(stderr=True).status(_PREPARING) as status:
         table.prepare(plan.referee, plan.fixture)

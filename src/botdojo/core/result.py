@@ -21,7 +21,7 @@ class Standing(msgspec.Struct, kw_only=True):
     """The last that a failed bot wrote there."""
     median_ms: float | None = None
     worst_ms: float | None = None
-    """Thinking time a turn, leaving out turn 0, which has a limit of its own. None if unknown."""
+    """Thinking time a turn, leaving out turn 0 unless it timed out. None if unknown."""
     facts: dict[str, Fact] = {}
     """What the bot printed with `[PDATA]`."""
 
@@ -42,6 +42,10 @@ class Result(msgspec.Struct, kw_only=True):
     digest: str = ""
     """Of what was played: each seat's input and replies, in seat order, and not the seed, the
     bots' names or the times. Games that share it and end alike are repeats. Empty if unknown."""
+    starved: bool = False
+    """Whether a bot failed while it was measured waiting for a core."""
+    replayed: bool = False
+    """Whether this is the game's second play, after a first that was starved."""
 
     @property
     def faulty(self) -> bool:

@@ -55,8 +55,8 @@ class GameConfig(msgspec.Struct, forbid_unknown_fields=True):
     """Seconds for a whole game, after which it is void."""
     negative_is_fault: bool = True
     """brutaltester: whether a negative score means that the bot failed."""
-    send_seed: bool = True
-    """relayed: whether the referee understands `###Seed`."""
+    send_seed: bool = False
+    """relayed: whether the referee understands `###Seed`. Most would take it for `###Start`."""
     first_turn_ms: float = 1000.0
     turn_ms: float = 100.0
     """relayed: the bots' time limits."""

@@ -8,15 +8,18 @@ from botdojo.core.engine import Engine, Reply, Request, Status, ranks
 from botdojo.core.game import Game
 from botdojo.core.replay import Frame, Move, Replay, Seat, pack
 from botdojo.core.result import Fact, Result, Standing
+from botdojo.play.digest import GameDigest
 from botdojo.play.journal import Journal
 
 
 class BotFailure(Exception):
     """A player could not give a reply."""
 
-    def __init__(self, status: Status, reason: str) -> None:
+    def __init__(self, status: Status, reason: str, seconds: float = 0.0) -> None:
         super().__init__(reason)
         self.status = status
+        self.seconds = seconds
+        """The thinking time charged for a turn that timed out."""
 
 
 class Sitter:
@@ -26,6 +29,8 @@ class Sitter:
         self.name = name
         self.seat = seat
         self.journal = Journal()
+        self.starved = False
+        """Whether it failed while it was measured waiting for a core."""
 
 
 class Player(Sitter, ABC):
@@ -44,7 +49,7 @@ def run_game(game: Game, engine: Engine, players: Sequence[Player], *, record: b
 
     Players are asked one after another, so a game never needs more than one core.
     """
-    frames = []
+    frames, digest = [], GameDigest()
     times: list[list[float]] = [[] for _ in players]
     while requests := engine.requests():
         turn, state = engine.turn, pack(engine.snapshot() if record else None)
@@ -52,9 +57,10 @@ def run_game(game: Game, engine: Engine, players: Sequence[Player], *, record: b
         replies = {m.seat: Reply(m.reply, m.seconds) for m in moves if m.reply is not None}
         if record:
             frames.append(Frame(turn, state, moves))
-        if turn > 0:
-            for seat, reply in replies.items():
-                times[seat].append(reply.seconds * 1000)
+        for move in moves:
+            digest.add(move.seat, requests[move.seat].data, move.reply)
+            if is_timed(move, first=turn == 0):
+                times[move.seat].append(move.seconds * 1000)
         engine.step(replies)
         for seat in engine.faults.keys() | engine.farewells.keys():
             players[seat].leave(engine.farewells.get(seat, b""))
@@ -65,7 +71,7 @@ def run_game(game: Game, engine: Engine, players: Sequence[Player], *, record: b
         player.seat.fault = engine.faults.get(seat)
         player.journal.facts.of_bot.update(engine.facts(seat))
     return Replay(
-        result=_result(game, engine, players, times),
+        result=_result(game, engine, players, times, digest.text()),
         version=game.version,
         settings=engine.setup.settings.values(),
         seats=[player.seat for player in players],
@@ -79,12 +85,12 @@ def _ask(engine: Engine, seat: int, player: Player, request: Request) -> Move:
         reply = player.ask(request)
     except BotFailure as failure:
         engine.fault(seat, failure.status, str(failure))
-        return player.journal.close_turn(Move(seat, None))
+        return player.journal.close_turn(Move(seat, None, failure.seconds))
     return player.journal.close_turn(Move(seat, reply.data, reply.seconds))
 
 
 def _result(
-    game: Game, engine: Engine, players: Sequence[Player], times: list[list[float]]
+    game: Game, engine: Engine, players: Sequence[Player], times: list[list[float]], digest: str
 ) -> Result:
     scores = engine.scores()
     setup = engine.setup
@@ -95,7 +101,14 @@ def _result(
         turns=engine.turns_played,
         players=list(map(standing, players, ranks(scores), scores, times)),
         facts=game_facts(players),
+        digest=digest,
+        starved=any(player.starved for player in players),
     )
+
+
+def is_timed(move: Move, *, first: bool) -> bool:
+    """The first turn has a limit of its own, so it counts only if the bot timed out in it."""
+    return move.seconds > 0 if move.reply is None else not first
 
 
 def game_facts(sitters: Sequence[Sitter]) -> dict[str, Fact]:
@@ -103,7 +116,7 @@ def game_facts(sitters: Sequence[Sitter]) -> dict[str, Fact]:
 
 
 def standing(sitter: Sitter, rank: int, score: float, times: list[float]) -> Standing:
-    """`times` holds the milliseconds of each turn but the first."""
+    """`times` holds the milliseconds of each turn that `is_timed`."""
     last_words = sitter.journal.last_words()
     place = Standing(bot=sitter.name, rank=rank, score=score, facts=sitter.journal.facts.of_bot)
     if times:

@@ -21,6 +21,10 @@ _SLICE = 0.025
 _GLANCE = 0.002
 """Seconds between looks when the end hangs on the bot's going idle."""
 _CPU_CHECK_SECONDS = 0.5
+_LEAST_WINDOW_SHARE = 0.25
+"""A quiet window stays open for this share of its tick, however far behind the game is."""
+_MAX_LAG_SECONDS = 5.0
+"""A game that is further behind real time does not try to catch up the rest."""
 
 
 class ProcessPlayer(Player):
@@ -36,6 +40,7 @@ class ProcessPlayer(Player):
         self._python = python
         self._compilations = 0
         self._next_cpu_check = 0.0
+        self._tick_due: float | None = None
         self._gone = False
 
     def ask(self, request: Request) -> Reply:
@@ -67,6 +72,7 @@ class ProcessPlayer(Player):
     def _await_reply(self, request: Request) -> Reply:
         link, limit = self._link, request.seconds
         quiet = math.inf if request.quiet is None else request.quiet
+        closing = math.inf if request.quiet is None else self._close_of_window(limit)
         charged = last_heard = 0.0
         overdue = False
         length = request.end(link.received) if link.received else 0
@@ -75,13 +81,16 @@ class ProcessPlayer(Player):
                 raise self._crash()
             if len(link.received) > MAX_REPLY_BYTES:
                 raise ProtocolError(f"its reply had not ended after {MAX_REPLY_BYTES >> 20} MB")
+            if time.monotonic() >= closing:
+                link.pump(0)
+                return self._what_has_arrived(request, last_heard)
             if charged >= limit or self._clock.past_cap(limit):
                 overdue = True
                 if self._clock.past_cap(limit) or not self._clock.may_be_owed_time(limit):
-                    return self._out_of_time(request, last_heard)
+                    return self._out_of_time(request, last_heard, charged)
             elif charged - last_heard >= quiet and not self._clock.busy():
-                return Reply(link.take(len(link.received)), last_heard)
-            wait = min(limit, last_heard + quiet) - charged
+                return self._what_has_arrived(request, last_heard)
+            wait = min(min(limit, last_heard + quiet) - charged, closing - time.monotonic())
             size = len(link.received)
             link.pump(min(wait, _SLICE) if wait > 0 else _GLANCE)
             self._sit_out_compilation()
@@ -90,18 +99,37 @@ class ProcessPlayer(Player):
                 last_heard, length = charged, request.end(link.received)
         # A reply that was there when we first looked past the limit gets the benefit of the doubt.
         if overdue and charged > limit and not request.optional:
-            return self._out_of_time(request, last_heard)
+            return self._out_of_time(request, last_heard, charged)
         if len(link.received) == length:
             link.pump(0)  # What it logged before replying belongs to this turn.
         return Reply(link.take(length), min(charged, limit))
 
-    def _out_of_time(self, request: Request, last_heard: float) -> Reply:
+    def _close_of_window(self, tick: float) -> float:
+        """When a quiet window must close, for its game to keep up with real time.
+
+        Time saved in earlier ticks may be spent on a bot that is waiting for a core.
+        """
+        now = time.monotonic()
+        self._tick_due = max(self._tick_due or now, now - _MAX_LAG_SECONDS) + tick
+        return max(self._tick_due, now + tick * _LEAST_WINDOW_SHARE)
+
+    def _what_has_arrived(self, request: Request, last_heard: float) -> Reply:
+        seconds = max(last_heard, self._clock.computed())  # It may think, and have nothing to say.
+        return Reply(self._link.take(len(self._link.received)), min(seconds, request.seconds))
+
+    def _out_of_time(self, request: Request, last_heard: float, charged: float) -> Reply:
         if request.optional:
-            data = self._link.take(len(self._link.received))
-            return Reply(data, min(last_heard, request.seconds))
+            return self._what_has_arrived(request, last_heard)
         if self._link.child.poll() is not None:  # Something that it started holds its output open.
             raise self._crash()
-        raise BotFailure("timeout", f"no reply within {request.seconds * 1000:,.0f} ms")
+        raise self._timeout(
+            f"no reply within {request.seconds * 1000:,.0f} ms", request.seconds, charged
+        )
+
+    def _timeout(self, reason: str, limit: float, charged: float) -> BotFailure:
+        clock = self._clock
+        self.starved = clock.past_cap(limit) and (charged < limit or clock.may_be_owed_time(limit))
+        return BotFailure("timeout", reason, max(charged, limit))
 
     def _crash(self) -> BotFailure:
         code = self._link.exit_code()
@@ -115,8 +143,10 @@ class ProcessPlayer(Player):
             exited = self._link.child.poll() is not None
             if not self._link.pump(_SLICE) and exited:
                 raise self._crash()
-            if self._clock.charged() > CONNECT_SECONDS or self._clock.past_cap(CONNECT_SECONDS):
-                raise BotFailure("timeout", f"did not connect within {CONNECT_SECONDS:.0f} s")
+            charged = self._clock.charged()
+            if charged > CONNECT_SECONDS or self._clock.past_cap(CONNECT_SECONDS):
+                reason = f"did not connect within {CONNECT_SECONDS:.0f} s"
+                raise self._timeout(reason, CONNECT_SECONDS, charged)
 
     def _sit_out_compilation(self) -> None:
         if not self._python or self.journal.compilations == self._compilations:

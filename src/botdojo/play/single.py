@@ -16,6 +16,7 @@ class Options(TypedDict, total=False):
 
     seed: int | None
     map: str | Path | None
+    opening: str | None
     settings: Mapping[str, object]
     strict_clock: bool
     draw: bool
@@ -39,6 +40,8 @@ def plan_game(game: str, *bots: str, **options: Unpack[Options]) -> Plan:
         raise UserError(f"{place} holds {len(maps)} maps, and one game takes one.")
     if maps and maps[0].players not in (None, len(bots)):
         raise UserError(f"{maps[0].name} is for {maps[0].players} players, not {len(bots)}.")
+    if opening := options.get("opening") or "":
+        [opening] = referee.openings([opening])
     entrants = {spec: roster.resolve(referee, spec, freeze=False) for spec in dict.fromkeys(bots)}
     fixture = Fixture(
         seats=tuple(entrants[spec] for spec in bots),
@@ -47,6 +50,7 @@ def plan_game(game: str, *bots: str, **options: Unpack[Options]) -> Plan:
         map=maps[0] if maps else None,
         strict_clock=options.get("strict_clock", False),
         draw=options.get("draw", True),
+        opening=opening,
     )
     return Plan(referee, fixture)
 

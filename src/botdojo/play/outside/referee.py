@@ -15,11 +15,13 @@ from botdojo.core.params import Field, Value, convert_all
 from botdojo.core.referee import Fixture, Outcome
 from botdojo.core.replay import Frame, Move, Replay, Seat, pack
 from botdojo.core.result import Result
-from botdojo.play import bundles, commands
+from botdojo.play import bundles, commands, family
 from botdojo.play.config import Config, GameConfig, declared_field
+from botdojo.play.digest import digest_streams
 from botdojo.play.launch import make_ready, start_player
-from botdojo.play.loop import Sitter, game_facts, standing
+from botdojo.play.loop import Sitter, game_facts, is_timed, standing
 from botdojo.play.outside import templates, verdicts, wrappers
+from botdojo.play.outside.recording import Recording
 from botdojo.play.outside.relay import Relay
 from botdojo.play.outside.running import Running
 from botdojo.play.outside.verdicts import Verdict, VoidGame
@@ -29,8 +31,9 @@ SEEDS = range(2**31)
 """What every known front end accepts."""
 
 _OUR_PLACEHOLDERS = {"seed", "map", "players"}
+_OPTIONS = {"map": "--map or --maps", "opening": "--opening or --openings"}
 
-Played = tuple[Verdict, Sequence[Sitter], list[list[Move]]]
+Played = tuple[Verdict | VoidGame, Sequence[Sitter], list[list[Move]]]
 
 
 class Outside(msgspec.Struct, frozen=True, tag="outside"):
@@ -94,16 +97,20 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
         result.map = Path(fixture.map.name).name if fixture.map else ""
         words = self._words(fixture)
         conduct = self._relay if self.config.protocol == "relayed" else self._watch
-        try:
-            with contextlib.ExitStack() as running:
-                referee = running.enter_context(Running(words, self._place(), self.config.timeout))
-                verdict, sitters, moves = conduct(referee, fixture, running)
-        except VoidGame as void:
-            result.void = (
-                f"The referee {void}.{referee.last_words()}\nIts command, with the bots' own in "
-                f"place of their scripts, was: {self._repeatable(fixture, words)}"
-            )
-            return Outcome(result)
+        with contextlib.ExitStack() as running:
+            referee = running.enter_context(Running(words, self._place(), self.config.timeout))
+            verdict, sitters, moves = conduct(referee, fixture, running)
+        result.starved = any(sitter.starved for sitter in sitters)
+        if isinstance(verdict, VoidGame):
+            failed = [sitter.seat.fault is not None for sitter in sitters]
+            if all(failed) or not any(failed):
+                result.void = (
+                    f"The referee {verdict}.{referee.last_words()}\nIts command, with the bots' "
+                    f"own in place of their scripts, was: {self._repeatable(fixture, words)}"
+                )
+                return Outcome(result)
+            _blame(sitters, verdict)
+            verdict = verdicts.from_failures(failed)
         _fill_in(result, verdict, sitters, moves)
         keep = fixture.draw and fixture.keeps(result)
         return Outcome(result, _replay(result, fixture, sitters, moves) if keep else None)
@@ -117,7 +124,10 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
             running.callback(player.leave)
             players.append(player)
         relay = Relay(referee, players, self.config)
-        return relay.play(fixture.seed), players, relay.moves
+        try:
+            return relay.play(fixture.seed), players, relay.moves
+        except VoidGame as void:
+            return void, players, relay.moves
 
     def _watch(self, referee: Running, fixture: Fixture, running: contextlib.ExitStack) -> Played:
         """The referee starts the bots itself, and prints a result at the end."""
@@ -125,17 +135,23 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
         if self._takes_logs:
             for seat, sitter in enumerate(sitters):
                 referee.link.log(wrappers.open_log(seat), sitter.journal.write)
-        output, count = referee.read_all(), len(sitters)
-        if self.config.protocol == "brutaltester":
-            faults = self.config.negative_is_fault
-            verdict = verdicts.from_scores(output, count, negative_is_fault=faults)
-        else:
-            verdict = verdicts.from_json(output, count)
-        moves = [
-            wrappers.recorded_moves(seat, sitter.journal) if fixture.draw else []
+        verdict = self._read_verdict(referee, len(sitters))
+        running.close()  # Or a bot could add to its record, or leave one for the next game.
+        recordings = [
+            Recording.take(wrappers.record_path(seat), seat, sitter.journal)
             for seat, sitter in enumerate(sitters)
         ]
-        return verdict, sitters, moves
+        _find_faults(verdict, sitters, recordings)
+        return verdict, sitters, [recording.moves for recording in recordings]
+
+    def _read_verdict(self, referee: Running, players: int) -> Verdict | VoidGame:
+        try:
+            if self.config.protocol != "brutaltester":
+                return verdicts.from_json(referee.read_all(), players)
+            faults = self.config.negative_is_fault
+            return verdicts.from_scores(referee.read_all(), players, negative_is_fault=faults)
+        except VoidGame as void:
+            return void
 
     @property
     def _takes_logs(self) -> bool:
@@ -157,9 +173,13 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
         values = {name: field.default for name, field in self.setting_fields().items()}
         values |= {**fixture.settings, "seed": fixture.seed, "players": len(fixture.seats)}
         values["map"] = _map_argument(fixture.map) if fixture.map else None
+        if fixture.opening:
+            if "opening" in fixture.settings:
+                raise UserError("Give openings or --set opening, not both.")
+            values["opening"] = fixture.opening
         for name in templates.placeholders(self.config):
             if values[name] is None:
-                option = "--map or --maps" if name == "map" else f"--set {name}=VALUE"
+                option = _OPTIONS.get(name, f"--set {name}=VALUE")
                 raise UserError(f"The referee of {self.name} needs {{{name}}}: give {option}.")
         return templates.referee_words(self.config, values, self._scripts(fixture))
 
@@ -180,20 +200,44 @@ def _map_argument(board: Map) -> str:
     return str(bundles.unpack(bundles.freeze({board.name: bundles.File(board.data)})) / board.name)
 
 
+def _find_faults(
+    verdict: Verdict | VoidGame, sitters: Sequence[Sitter], recordings: Sequence[Recording]
+) -> None:
+    """Those that the referee reports; or, if it gave no result, the crashes that came before."""
+    if isinstance(verdict, Verdict):
+        failed = verdict.failed
+    elif not any(failed := [recording.surely_crashed for recording in recordings]):
+        failed = [recording.crash is not None for recording in recordings]
+    for sitter, recording, at_fault in zip(sitters, recordings, failed, strict=True):
+        if at_fault:
+            reason = "the referee reports a crash, a timeout or an illegal move"
+            if recording.crash is not None:
+                reason = family.describe_exit(recording.crash)
+            sitter.seat.fault = Fault("crash", max(len(recording.moves) - 1, 0), reason)
+        if at_fault or (not any(failed) and isinstance(verdict, VoidGame)):
+            sitter.starved = recording.starved
+
+
+def _blame(sitters: Sequence[Sitter], void: VoidGame) -> None:
+    for sitter in sitters:
+        if fault := sitter.seat.fault:
+            reason = f"{fault.reason}, and then the referee {void}"
+            sitter.seat.fault = msgspec.structs.replace(fault, reason=reason)
+
+
 def _fill_in(
     result: Result, verdict: Verdict, sitters: Sequence[Sitter], moves: list[list[Move]]
 ) -> None:
     result.turns = max(map(len, moves))
+    result.digest = digest_streams(moves, result.seed)
     if verdict.seed is not None and verdict.seed != str(result.seed):
         result.seeded = False
     for seat, (sitter, rank) in enumerate(zip(sitters, ranks(verdict.scores), strict=True)):
-        if verdict.failed[seat]:
-            sitter.seat.fault = Fault("crash", len(moves[seat]), "failed, says the referee")
-        times = [move.seconds * 1000 for move in moves[seat][1:] if move.reply is not None]
+        # A bot that has not failed may have been sent last words, which need no reply.
+        turns = [move for move in moves[seat] if move.reply is not None or sitter.seat.fault]
+        times = [m.seconds * 1000 for i, m in enumerate(turns) if is_timed(m, first=i == 0)]
         place = standing(sitter, rank, verdict.scores[seat], times)
         place.facts |= verdict.bot_facts.get(seat, {})
-        if verdict.failed[seat]:
-            place.reason = "the referee reports a crash, a timeout or an illegal move"
         result.players.append(place)
     result.facts = game_facts(sitters) | verdict.facts
 

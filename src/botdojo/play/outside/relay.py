@@ -11,6 +11,8 @@ from botdojo.play.outside.running import MAX_OUTPUT_BYTES, Running
 from botdojo.play.outside.verdicts import Verdict, VoidGame, from_placings
 
 _ORDER = re.compile(rb"###(Input|Output|Error) +(\d) *(.*)")
+_ERROR = re.compile(rb"^###Error +(\d) *(.*)\n", re.MULTILINE)
+_MAX_ERROR_BYTES = 1000
 _LINE_COUNT = re.compile(rb"\d{1,4}")
 
 
@@ -29,8 +31,21 @@ class Relay:
         self._players = players
         self._config = config
         self._inputs = [bytearray() for _ in players]
+        self._errors: dict[int, Fault] = {}
+        self._unfinished_line = b""
+        referee.on_stderr = self._read_stderr
 
     def play(self, seed: int) -> Verdict:
+        try:
+            verdict = self._carry_lines(seed)
+            self._referee.drain()
+            return verdict
+        finally:
+            self._read_stderr(b"\n")
+            for seat, fault in self._errors.items():
+                self._players[seat].seat.fault = self._players[seat].seat.fault or fault
+
+    def _carry_lines(self, seed: int) -> Verdict:
         if self._config.send_seed:
             self._referee.link.send(b"###Seed %d\n" % seed)
         self._referee.link.send(b"###Start %d\n" % len(self._players))
@@ -53,12 +68,25 @@ class Relay:
         if order[1] == b"Input":
             return self._inputs[seat]
         if order[1] == b"Error":
-            self._players[seat].journal.write(b"referee: %s\n" % order[3])
+            self._note_error(seat, order[3])
         elif _LINE_COUNT.fullmatch(order[3]):
             self._referee.link.send(self._ask(seat, int(order[3])))
         else:
             raise VoidGame(f"asked for {order[3][:80].decode(errors='replace')!r} lines")
         return None
+
+    def _read_stderr(self, chunk: bytes) -> None:
+        lines, newline, rest = (self._unfinished_line + chunk).rpartition(b"\n")
+        self._unfinished_line = rest[:_MAX_ERROR_BYTES]
+        for seat, words in _ERROR.findall(lines + newline):
+            if int(seat) < len(self._players):
+                self._note_error(int(seat), words)
+
+    def _note_error(self, seat: int, words: bytes) -> None:
+        """It is a fault, but whether the bot plays on is the referee's choice."""
+        said = words[:_MAX_ERROR_BYTES].decode(errors="replace").strip()
+        turn = max(len(self.moves[seat]) - 1, 0)
+        self._errors.setdefault(seat, Fault("invalid", turn, f"the referee says {said!r}"))
 
     def _ask(self, seat: int, count: int) -> bytes:
         """A failed bot answers with empty lines, from which the referee draws its conclusions."""
@@ -76,6 +104,7 @@ class Relay:
             move.reply, move.seconds = reply.data, reply.seconds
         except BotFailure as failure:
             player.seat.fault = Fault(failure.status, len(moves), str(failure))
+            move.seconds = failure.seconds
             player.leave()
         moves.append(player.journal.close_turn(move))
         return (move.reply or b"\n" * count).replace(b"\r\n", b"\n")

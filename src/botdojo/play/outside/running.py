@@ -1,7 +1,7 @@
 """An outside referee's process, with a deadline and caps on what is kept of its output."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -26,6 +26,7 @@ class Running:
         self._deadline = time.monotonic() + seconds
         self._stderr = b""
         self._stderr_bytes = 0
+        self.on_stderr: Callable[[bytes], None] = lambda _: None
 
     def read_line(self) -> bytes:
         """The next line of output, with its ending."""
@@ -44,6 +45,11 @@ class Running:
             pass
         self._check_exit()
         return self.link.received.decode("utf-8-sig", errors="replace")
+
+    def drain(self) -> None:
+        """Take in all that it has written so far."""
+        while self.link.pump(0):
+            self._check_limits()
 
     def last_words(self) -> str:
         streams = {"stdout": bytes(self.link.received[-_KEPT_BYTES:]), "stderr": self._stderr}
@@ -88,3 +94,4 @@ class Running:
     def _keep(self, chunk: bytes) -> None:
         self._stderr = (self._stderr + chunk)[-_KEPT_BYTES:]
         self._stderr_bytes += len(chunk)
+        self.on_stderr(chunk)

@@ -1,7 +1,10 @@
 """Reading what an outside referee says of a game."""
 
+import contextlib
+import json
 import math
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +14,15 @@ from botdojo.core.engine import ranks
 from botdojo.core.result import Fact
 from botdojo.play.facts import MAX_FACTS, as_fact
 
-_SCORES = re.compile(r"(?:(?:[-+]?\d{1,30}(?:\.\d+)?|null)(?:\s+|$))+")
+_INTEGER, _DECIMAL = r"[-+]?\d{1,30}(?:\s+|$)", r"[-+]?\d{1,30}(?:\.\d+)?(?:\s+|$)"
+_SCORE_LINES = [
+    re.compile(f"(?:{_INTEGER})+$"),
+    re.compile(f"(?:{_DECIMAL})+$"),
+    re.compile(f"(?:{_INTEGER})+"),
+]
+"""In order of trust: lines of integers, lines of any numbers, and integers that start a line."""
+_JSON_START = re.compile(r'^[ \t]*((?:\[\s*)?\{\s*")', re.MULTILINE)
+_MAX_FALSE_STARTS = 1000
 _PARAMETER = re.compile(r"(\w+)\s*=\s*(.*)")
 
 
@@ -39,22 +50,32 @@ class Verdict:
 
 
 def from_scores(output: str, players: int, *, negative_is_fault: bool) -> Verdict:
-    """brutaltester's convention: chatter, then a score for each seat, then `key=value` lines."""
-    lines = [line.strip() for line in output.splitlines() if line.strip()]
-    end = max((i + 1 for i, line in enumerate(lines) if _SCORES.fullmatch(line)), default=0)
-    start = end
-    while start > 0 and _SCORES.fullmatch(lines[start - 1]):
-        start -= 1
-    words = " ".join(lines[start:end]).split()[-players:]
-    if "null" in words:
+    """brutaltester's convention: the first numbers, one a seat, then `key=value` lines."""
+    lines = [line.strip() for line in output.splitlines()]
+    found = max((_first_numbers(lines, kind, players) for kind in _SCORE_LINES), key=len)
+    among_scores = lines[found[0][0] : found[-1][0]] if len(found) == players else lines
+    if any(line.split()[:1] == ["null"] for line in among_scores):
         raise VoidGame("printed null for a score")
-    if len(words) < players:
-        raise VoidGame(f"printed {len(words)} scores for {players} players")
-    scores = [float(word) for word in words]
+    if len(found) < players:
+        raise VoidGame(f"printed {len(found)} scores for {players} players")
+    scores = [score for _, score in found]
     verdict = Verdict(scores, [negative_is_fault and score < 0 for score in scores])
-    for match in filter(None, map(_PARAMETER.fullmatch, lines[end:])):
+    for match in filter(None, map(_PARAMETER.fullmatch, lines[found[-1][0] :])):
         verdict.note(match[1], match[2])
     return verdict
+
+
+def _first_numbers(
+    lines: Sequence[str], kind: re.Pattern[str], count: int
+) -> list[tuple[int, float]]:
+    """Each with the index of its line."""
+    found: list[tuple[int, float]] = []
+    for index, line in enumerate(lines):
+        if len(found) == count:
+            break
+        if numbers := kind.match(line):
+            found += [(index, float(word)) for word in numbers[0].split()[: count - len(found)]]
+    return found
 
 
 class _Attribute(msgspec.Struct):
@@ -72,12 +93,14 @@ class _Report(msgspec.Struct):
     attributes: list[_Attribute] | None = None
 
 
+_REPORTS = msgspec.json.Decoder(_Report | list[_Report])
+    _Report | list[_Report]
+)
+
+
 def from_json(output: str, players: int) -> Verdict:
     """psyleague's and cgarena's convention. A list of games counts as one, by summed ranks."""
-    try:
-        found = msgspec.json.decode(output, type=_Report | list[_Report])
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise VoidGame(f"printed no valid result ({error})") from None
+    found = _find_report(output)
     reports = found if isinstance(found, list) else [found]
     if not reports or any(len(r.ranks) != players or len(r.errors) != players for r in reports):
         raise VoidGame(f"did not give ranks and errors for {players} players")
@@ -97,6 +120,41 @@ def from_json(output: str, players: int) -> Verdict:
         for attribute in report.attributes or ():
             verdict.note(attribute.name, attribute.value, attribute.player)
     return verdict
+
+
+def _find_report(output: str) -> _Report | list[_Report]:
+    """The result, whatever lines stand around it."""
+    try:
+        return _REPORTS.decode(output)
+    except (msgspec.DecodeError, RecursionError) as error:
+        complaint = str(error)
+    found = []
+    for text in _json_texts(output):
+        with contextlib.suppress(msgspec.DecodeError, RecursionError):
+            found.append(_REPORTS.decode(text))
+    if not found:
+        raise VoidGame(f"printed no valid result ({complaint})")
+    if any(other != found[0] for other in found):
+        raise VoidGame(f"printed {len(found)} results that differ")
+    return found[0]
+
+
+def _json_texts(output: str) -> Iterator[str]:
+    """Each object, or list of objects, that starts a line."""
+    position = false_starts = 0
+    decoder = json.JSONDecoder()
+    while false_starts < _MAX_FALSE_STARTS and (start := _JSON_START.search(output, position)):
+        try:
+            position = decoder.raw_decode(output, start.start(1))[1]
+        except (ValueError, RecursionError):
+            position, false_starts = start.end(), false_starts + 1
+        else:
+            yield output[start.start(1) : position]
+
+
+def from_failures(failed: Sequence[bool]) -> Verdict:
+    """For a game that bots have cut short: they lose, and the others tie."""
+    return Verdict(scores_for_ranks(ranks([-int(f) for f in failed])), [False] * len(failed))
 
 
 def from_placings(text: str, players: int) -> Verdict:
