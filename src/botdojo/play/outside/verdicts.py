@@ -94,8 +94,6 @@ class _Report(msgspec.Struct):
 
 
 _REPORTS = msgspec.json.Decoder(_Report | list[_Report])
-    _Report | list[_Report]
-)
 
 
 def from_json(output: str, players: int) -> Verdict:
