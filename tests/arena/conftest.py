@@ -23,6 +23,9 @@ settings.size = 5
 [games.mapped]
 referee = "true {seed} {map}"
 
+[games.opened]
+referee = "true {opening}"
+
 [games.seedless]
 referee = "true"
 

@@ -11,7 +11,7 @@ from scipy import optimize, stats
 
 from botdojo.arena import sprt
 from botdojo.arena.ratings import rate
-from botdojo.arena.stats import elo, score, wilson
+from botdojo.arena.stats import Record, elo, score, wilson
 from botdojo.arena.tally import Finish
 
 
@@ -40,7 +40,9 @@ def test_bounds_intervals_and_elo_match_the_references(vectors):
         expected = (case["lower"], case["upper"])
         assert sprt.bounds(case["alpha"], case["beta"]) == pytest.approx(expected, abs=1e-4)
     for case in vectors["wilson"]:
-        found = score(Counter({(1, 0, 0): case["wins"], (0, 0, 1): case["games"] - case["wins"]}))
+        found = score(
+            Counter({Record(wins=1): case["wins"], Record(losses=1): case["games"] - case["wins"]})
+        )
         assert (found.low, found.high) == pytest.approx((case["low"], case["high"]), abs=1e-4)
     for case in vectors["sprt"]:
         if not case["degenerate"]:
@@ -88,13 +90,13 @@ def test_the_interval_is_wilsons_for_single_games():
 
 
 def test_a_clean_sweep_counts_seeds_and_keeps_a_width():
-    sweep = score(Counter({(2, 0, 0): 10}))
+    sweep = score(Counter({Record(2, 0, 0): 10}))
     assert (sweep.share, sweep.high) == (1, 1)
     assert sweep.low == pytest.approx(0.7225, abs=1e-4)
 
 
 def test_even_pairs_keep_a_width_too():
-    even = score(Counter({(1, 0, 1): 10}))
+    even = score(Counter({Record(1, 0, 1): 10}))
     assert (even.low, even.high) == pytest.approx((0.3612, 0.6388), abs=1e-4)
 
 
@@ -108,7 +110,7 @@ def test_intervals_cover_when_both_games_of_a_seed_go_together(seeds, truth):
             min(1, max(0, truth + rng.choice((-1, 1)) * (1 - truth) * 0.8)) for _ in range(seeds)
         )
         wins = (sum(rng.random() < luck for _ in range(2)) for luck in lucks)
-        found = score(Counter((won, 0, 2 - won) for won in wins))
+        found = score(Counter(Record(won, 0, 2 - won) for won in wins))
         covered += found.low <= truth <= found.high
     assert covered >= 0.92 * 400
 

@@ -97,7 +97,11 @@ def test_candidates_differ_and_stay_within_their_bounds(kind, low, width, place,
 
 @pytest.mark.parametrize(
     ("spec", "name"),
-    [("bot", "bot:aim=0.123456789"), ("bot:aim=0.5", "bot:aim=0.5,aim=0.123456789")],
+    [
+        ("bot", "bot:aim=0.123456789"),
+        ("bot:aim=0.5", "bot:aim=0.123456789"),
+        ("bot: AIM = 0.5,hum=on", "bot:aim=0.123456789,hum=on"),
+    ],
 )
 def test_a_varied_bot_has_a_name_that_asks_for_it(spec, name):
     bot = varied(resolve(spec), {"aim": 0.123456789, "depth": 2})

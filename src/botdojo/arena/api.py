@@ -21,6 +21,7 @@ from botdojo.core.params import Field, Value
 from botdojo.core.referee import Entrant
 from botdojo.play import added, roster
 
+MATCH_GAMES = 100
 ABLATION_GAMES = 200
 TUNING_GAMES = 2000
 MAX_TUNED = 100
@@ -28,11 +29,12 @@ LEAST_LAG = 8
 """Rounds of tuning under way at once. Up to this many workers, a seed fixes the candidates."""
 
 
-def match(game: str, *bots: str, games: int = 100, **options: Unpack[Options]) -> Report:
-    """Play a fixed number of games, each seed from every seat."""
+def match(game: str, *bots: str, games: int | None = None, **options: Unpack[Options]) -> Report:
+    """Play `games` games, each seed from every seat. By default 100, unless they only repeat."""
     if len(bots) < 2:
         raise UserError("A match needs at least two bots.")
-    return _start(*draw_up("match", game, bots, options, games=games), options)
+    length = {"games": MATCH_GAMES if games is None else games, "exact": games is not None}
+    return _start(*draw_up("match", game, bots, options, **length), options)
 
 
 def test(
@@ -67,7 +69,8 @@ def league(game: str, *bots: str, games: int | None = None, **options: Unpack[Op
     names = bots or active
     if len(names) < 2:
         raise UserError(f"A league needs two bots. Name them, or add them: botdojo add {game} FILE")
-    return _start(*draw_up("league", game, names, options, games=games, added=active), options)
+    length = {"games": games, "exact": games is not None}
+    return _start(*draw_up("league", game, names, options, added=active, **length), options)
 
 
 def tune(
@@ -97,6 +100,7 @@ def tune(
     budget = {
         "games": TUNING_GAMES if games is None and seconds is None else games,
         "seconds": seconds,
+        "exact": False,
     }
     plan, kit = draw_up("tune", game, [bot, *pool], options, question=question, **budget)
     base = kit.entrants[0]
@@ -120,7 +124,7 @@ def ablate(
     **options: Unpack[Options],
 ) -> Report:
     """Rank a bot's switches, or those in `params`. `games` is the total: by default 200 each."""
-    plan, kit = draw_up("ablate", game, [bot], options, games=games)
+    plan, kit = draw_up("ablate", game, [bot], options, games=games, exact=games is not None)
     base = kit.entrants[0]
     switches = [name for name, field in base.fields.items() if field.kind == "bool"]
     for name in _choose(base, switches, params, "switch"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from botdojo.arena.census import Census
 from botdojo.arena.records import Plan
-from botdojo.arena.stats import Record, score
+from botdojo.arena.stats import Record, score, summed
 from botdojo.arena.summary import Breakdown, Row
 from botdojo.arena.tally import Unit, meetings, record_of, records_by_seat, total
 from botdojo.core.params import show
@@ -21,6 +21,9 @@ def breakdowns(plan: Plan, census: Census, subject: int, overall: float) -> list
             record = record_of(unit, subject)
             for key, value, part in _parts(plan, variant, board, unit, subject, record):
                 tables[key][value][part] += count
+    for table in tables.values():
+        for value in [value for value in table if not summed(table[value]).results]:
+            del table[value]  # It had only void games.
     wanted = {key: table for key, table in tables.items() if len(table) > 1}
     for key, by_value in census.units_by.items():
         if key in tables:

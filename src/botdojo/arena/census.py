@@ -1,13 +1,17 @@
-"""One pass over a run's games, keeping counts and a few examples rather than the games."""
+"""Counts of a run's games, and a few examples rather than the games themselves."""
 
+import functools
+import itertools
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from botdojo.arena.records import Game
+from botdojo.arena.repeats import Repeats
 from botdojo.arena.stats import share_of, z_score
-from botdojo.arena.tally import Unit, record_in, units
+from botdojo.arena.tally import Tally, Unit, record_in, units
 from botdojo.arena.where import Lens
 from botdojo.core.errors import UserError
 from botdojo.core.result import Fact
@@ -15,6 +19,8 @@ from botdojo.core.result import Fact
 MAX_EXAMPLES = 20
 MAX_LABELS = 200
 """Rows in a breakdown by a fact."""
+
+_ENOUGH_VARIETY = 0.75
 
 
 @dataclass(slots=True)
@@ -79,9 +85,17 @@ class Conduct:
 
 
 class Census:
-    def __init__(self, lens: Lens, subject: int, by: Sequence[str]) -> None:
+    def __init__(
+        self,
+        read: Callable[[], Iterable[Game]],
+        lens: Lens,
+        subject: int = 0,
+        by: Sequence[str] = (),
+    ) -> None:
+        """`read` gives the games in scheduled order. They are read twice: first for repeats."""
         self._lens, self._subject = lens, subject
-        self.games = self.void = self.lost_seeds = 0
+        self._repeats = Repeats(read())
+        self.games = self.void = self.faulty = self.lost_seeds = 0
         self.paired = True
         self.units: Counter[tuple[int, str, Unit]] = Counter()
         """Keyed by variant, map and unit."""
@@ -93,12 +107,46 @@ class Census:
         self.lost: list[Game] = []
         self.faults: list[tuple[Game, int]] = []
         self.voids: list[Game] = []
+        self.fault_free: Counter[Unit] = Counter()
+        """The units, without their games that had a fault."""
+        for _, games in itertools.groupby(read(), attrgetter("round")):
+            self._add_round(list(games))
 
-    def add_round(self, games: Sequence[Game]) -> None:
+    @functools.cached_property
+    def counted(self) -> Counter[Unit]:
+        """The units of all variants and maps together."""
+        counted: Counter[Unit] = Counter()
+        for (_, _, unit), count in self.units.items():
+            counted[unit] += count
+        return counted
+
+    @functools.cached_property
+    def tally(self) -> Tally:
+        return Tally(self.counted)
+
+    @functools.cached_property
+    def distinct(self) -> int:
+        """How many of the games with a result differ."""
+        parts = (n / game.copies for unit, n in self.counted.items() for game in unit if game.ranks)
+        return round(math.fsum(parts))
+
+    @property
+    def repetitive(self) -> bool:
+        """Whether repeats take much of the confidence that the games seem to give."""
+        return self.distinct < _ENOUGH_VARIETY * self.games
+
+    @property
+    def mostly_faulty(self) -> bool:
+        return 2 * self.faulty > self.games
+
+    def _add_round(self, games: Sequence[Game]) -> None:
         for game in games:
             self._add_game(game)
-        first = games[0]
-        for unit in units(games):
+        first = next((game for game in games if not game.result.void), games[0])
+        whole = units(games, self._repeats)
+        sound = [game for game in games if not game.result.faulty]
+        self.fault_free.update(whole if len(sound) == len(games) else units(sound, self._repeats))
+        for unit in whole:
             self.units[first.variant, first.result.map, unit] += 1
             if self._lost_everywhere(unit):
                 self.lost_seeds += 1
@@ -115,7 +163,8 @@ class Census:
             _offer(self.voids, game)
             return
         self.games += 1
-        self.paired &= result.seeded
+        self.faulty += result.faulty
+        self.paired &= game.paired
         if result.facts:
             self.facts.add(result.facts)
         for seat, player in enumerate(result.players):
@@ -136,7 +185,7 @@ class Census:
         seats = len(unit[0].bots)
         for game in unit:
             if self._subject in game.bots:
-                if share_of(record_in(game, self._subject)) >= 0.5:
+                if not game.ranks or share_of(record_in(game, self._subject)) >= 0.5:
                     return False
                 seats -= 1
         return seats <= 0
@@ -166,7 +215,7 @@ class Census:
             for value in set(self._lens.values(game, key)):
                 groups[value].append(game)
         for value, group in groups.items():
-            table[value].update(units(group))
+            table[value].update(units(group, self._repeats))
         if len(table) > MAX_LABELS:
             raise UserError(f"{key} has over {MAX_LABELS} values. Slice it with --where instead.")
 

@@ -21,21 +21,29 @@ class Duel:
         others = opponents(self.pool or [SECOND], seats - 1, number)
         return [(bot, *others) for bot in ((FIRST, SECOND) if self.pool else (FIRST,))]
 
-    def leads(self, games: Sequence[Game]) -> list[float]:
+    def leads(self, games: Sequence[Game], *, void_won: bool = False) -> list[float]:
         """For each unit of a round, the share of the score that the first gains on the second.
 
-        A round with a void game has none, since its seats would not be balanced.
+        Void games count as if the first had come off worst in them or, with `void_won`, best.
         """
-        if any(game.result.void for game in games):
-            return []
         if not self.pool:
-            return [share - 0.5 for share in _shares(games, FIRST)]
+            return [share - 0.5 for share in _shares(games, FIRST, void_won)]
         half = len(games) // 2
-        first, second = _shares(games[:half], FIRST), _shares(games[half:], SECOND)
+        first = _shares(games[:half], FIRST, void_won)
+        second = _shares(games[half:], SECOND, not void_won)
         if len(first) != len(second):
             return [sum(first) / len(first) - sum(second) / len(second)]
         return [round(ours - theirs, 12) for ours, theirs in zip(first, second, strict=True)]
 
+    def faults_on_both_sides(self, games: Sequence[Game]) -> bool:
+        """Then the round may come out even, whichever bot plays better."""
+        sides = set()
+        for game in games:
+            for bot, player in zip(game.bots, game.result.players, strict=False):
+                if player.status != "ok":  # An opponent's fault spoils the game of the bot it met.
+                    sides.add(min(game.bots) if self.pool else bot)
+        return sides == {FIRST, SECOND}
 
-def _shares(games: Sequence[Game], bot: int) -> list[float]:
-    return [share_of(record_of(unit, bot)) for unit in units(games)]
+
+def _shares(games: Sequence[Game], bot: int, void_won: bool) -> list[float]:
+    return [share_of(record_of(unit, bot).with_void(won=void_won)) for unit in units(games)]

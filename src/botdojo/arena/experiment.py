@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from botdojo.arena.census import Census
 from botdojo.arena.executors import Executor
 from botdojo.arena.kit import Kit
 from botdojo.arena.records import Findings, Game, Run
+from botdojo.arena.repeats import Repeats
 from botdojo.arena.schedule import Lineup
 from botdojo.core.referee import Entrant
 
@@ -30,17 +32,30 @@ class Experiment(ABC):
 
     def __init__(self, run: Run, kit: Kit) -> None:
         self.run, self.plan, self.kit = run, run.plan, kit
+        self.repeats = Repeats()
+
+    @property
+    def endless(self) -> bool:
+        """Whether Ctrl-C is its ordinary end."""
+        return False
 
     @abstractmethod
     def deal(self, number: int, seats: int, played: Sequence[Game]) -> Deal | None:
         """The next round, or None to end. `played` has its games from before an interruption."""
 
-    @abstractmethod
     def learn(self, games: Sequence[Game]) -> None:
         """Take in the next round, whole. Some of its games may be void."""
+        if not self.plan.exact:
+            self.repeats.add_round(games)
+            self.decided = self.repeats.exhausted
 
     @abstractmethod
-    def findings(self, *, final: bool) -> Findings: ...
+    def findings(self) -> Findings:
+        """How it stands, while games are being played."""
+
+    @abstractmethod
+    def conclude(self, census: Census) -> Findings:
+        """What all its games show. The caveats are added afterwards."""
 
     def games_left(self) -> float | None:
         """An estimate, if it has a better one than the plan's count."""

@@ -34,6 +34,9 @@ class Entry(msgspec.Struct, kw_only=True):
     verdict: Verdict | None
     headline: str
     note: str
+    distinct: int | None
+    faulty: int | None
+    faults_decided: bool
 
 
 def entry(run: Run, running: bool) -> Entry:
@@ -51,6 +54,9 @@ def entry(run: Run, running: bool) -> Entry:
         verdict=run.findings.verdict,
         headline=run.findings.headline,
         note=run.plan.note,
+        distinct=run.findings.distinct,
+        faulty=run.findings.faulty,
+        faults_decided=run.findings.faults_decided,
     )
 
 
@@ -82,6 +88,7 @@ def _seats(run: Run, game: Game) -> Iterator[dict[str, object]]:
         "map": result.map,
         "players": len(game.bots),
         "turns": result.turns,
+        **({"opening": game.opening} if game.opening else {}),
         **{f"setting.{name}": value for name, value in settings.items()},
         **{f"game.{key}": fact for key, fact in result.facts.items()},
     }

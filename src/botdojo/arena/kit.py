@@ -10,17 +10,18 @@ from typing import Any, TypedDict, get_args
 
 import msgspec
 
+from botdojo.arena.openings import read_openings
 from botdojo.arena.records import Contender, Kind, Plan, Retention, Variant, assignments
 from botdojo.core.errors import UserError, unknown
 from botdojo.core.game import Map
-from botdojo.core.params import Value
+from botdojo.core.params import Value, convert_all, split_assignments
 from botdojo.core.referee import Entrant, Fixture, Keep, Referee
 from botdojo.play import roster
 
 MAX_VARIANTS = 10_000
 MAX_BOTS = 500
 
-_WITH_PARAMS = re.compile(r"(.*=[^@]*)(@.*)?", re.S)
+_WITH_PARAMS = re.compile(r"(.*?):([^:=]*=.*?)(@[^:=,]+)?", re.S)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Options(Machines, total=False):
     """A list as a value plays each of its items in turn."""
     maps: Sequence[str | Path]
     """Kinds of map, files and folders."""
+    openings: str | Path | Sequence[str] | None
+    """A file with a line for each round, or the lines themselves."""
     players: int | Sequence[int] | None
     strict_clock: bool
     draw: bool
@@ -66,13 +69,22 @@ class Kit(msgspec.Struct):
     referee: roster.AnyReferee
     entrants: list[Entrant]
     maps: list[Map]
+    openings: list[str] = []
 
     def fixture(
-        self, plan: Plan, variant: Variant, seats: Sequence[Entrant], seed: int, keep: Keep
+        self,
+        plan: Plan,
+        variant: Variant,
+        seats: Sequence[Entrant],
+        seed: int,
+        keep: Keep,
+        opening: str | None = None,
     ) -> Fixture:
+        """By default with the first opening, if there are any."""
+        opening = next(iter(self.openings), "") if opening is None else opening
         board = None if variant.map is None else self.maps[variant.map]
         return Fixture(
-            tuple(seats), seed, variant.settings, board, plan.strict_clock, plan.draw, keep
+            tuple(seats), seed, variant.settings, board, plan.strict_clock, plan.draw, keep, opening
         )
 
     def trials(self, plan: Plan, bots: Sequence[Entrant]) -> Iterator[Fixture]:
@@ -107,6 +119,7 @@ def draw_up(
     if kind != "match":
         seats = min(max(seats, 2, referee.players[0]), referee.players[1])
     maps, variants = _variants(referee, seats, options)
+    openings = referee.openings(read_openings(options.get("openings")))
     entrants = [roster.resolve(referee, bot) for bot in bots]
     plan = Plan(
         kind=kind,
@@ -121,7 +134,7 @@ def draw_up(
         note=options.get("note", ""),
         **details,
     )
-    return plan, Kit(referee, entrants, maps)
+    return plan, Kit(referee, entrants, maps, openings)
 
 
 def varied(entrant: Entrant, values: Mapping[str, Value]) -> Entrant:
@@ -129,10 +142,10 @@ def varied(entrant: Entrant, values: Mapping[str, Value]) -> Entrant:
     changes = {name: value for name, value in values.items() if value != entrant.values()[name]}
     if not changes:
         return entrant
-    bot, comma, revision = entrant.name, ":", ""
-    if parts := _WITH_PARAMS.fullmatch(entrant.name):
-        bot, comma, revision = parts[1], ",", parts[2] or ""
-    name = bot + comma + ",".join(assignments(changes)) + revision
+    parts = _WITH_PARAMS.fullmatch(entrant.name)
+    bot, typed, revision = parts.groups("") if parts else (entrant.name, "", "")
+    given = convert_all(entrant.fields, split_assignments(filter(str.strip, typed.split(","))))
+    name = f"{bot}:{','.join(assignments(given | changes))}{revision}"
     return dataclasses.replace(roster.with_params(entrant, changes), name=name)
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from botdojo.arena.census import Census
 from botdojo.arena.executors import Executor
 from botdojo.arena.experiment import Deal, Experiment
 from botdojo.arena.kit import MAX_BOTS, Kit, contender
 from botdojo.arena.records import Findings, Game, Run
 from botdojo.arena.schedule import Matchmaker
+from botdojo.arena.tally import Tally
 from botdojo.core.errors import UserError
 from botdojo.play import added, roster
 
@@ -16,6 +18,10 @@ class League(Experiment):
         super().__init__(run, kit)
         self.matchmaker = Matchmaker()
         self._news = ""
+
+    @property
+    def endless(self) -> bool:
+        return not (self.plan.games or self.plan.seconds)
 
     def deal(self, number: int, seats: int, played: Sequence[Game]) -> Deal | None:
         if played:  # Who was in the league then is not known now, so undo a game's rotation.
@@ -28,13 +34,27 @@ class League(Experiment):
         self.matchmaker.note(lineup)
         return Deal([lineup], self.kit.entrants)
 
-    def learn(self, games: Sequence[Game]) -> None:
-        """Ratings are made from the store, when they are asked for."""
-
-    def findings(self, *, final: bool) -> Findings:
+    def findings(self) -> Findings:
         return Findings(
             headline=f"{len(self._active())} bots are in the league. {self._news}".strip()
         )
+
+    def conclude(self, census: Census) -> Findings:
+        from botdojo.arena.ratings import rate  # SciPy takes a second to import.
+
+        if not (ratings := rate(census.counted, [bot.name for bot in self.plan.bots])):
+            return self.findings()
+        best, second = ratings[:2]
+        reordered = _by_share(census.tally) != _by_share(Tally(census.fault_free))
+        findings = Findings(
+            headline=f"{best.bot} has the best rating, {best.rating:+.0f} Elo.",
+            faults_decided=reordered or census.mostly_faulty,
+            ratings=ratings,
+            rated=census.games,
+        )
+        if (self.decided or census.repetitive) and best.low <= second.high:
+            findings.headline, findings.verdict = "These games show no best bot.", "undecided"
+        return findings
 
     def refresh(self, executor: Executor) -> bool:
         before, now = self.plan.added, added.active(self.plan.game)
@@ -65,3 +85,8 @@ class League(Experiment):
             self.kit.entrants.append(entrant)
             self.plan.bots.append(contender(entrant))
         self._news = f"{name} has joined."
+
+
+def _by_share(tally: Tally) -> list[int]:
+    scores = tally.scores()
+    return sorted(scores, key=lambda bot: -scores[bot].share)

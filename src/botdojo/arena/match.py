@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from botdojo.arena.census import Census
 from botdojo.arena.experiment import Deal, Experiment
 from botdojo.arena.kit import Kit
 from botdojo.arena.records import Findings, Game, Run
 from botdojo.arena.schedule import Lineup, Matchmaker, opponents
-from botdojo.arena.stats import Score, score
+from botdojo.arena.stats import Score
 from botdojo.arena.tally import Tally
 
 
@@ -25,24 +26,38 @@ class Match(Experiment):
         return Deal([lineup], self.kit.entrants)
 
     def learn(self, games: Sequence[Game]) -> None:
+        super().learn(games)
         self.tally.add_round(games)
 
-    def findings(self, *, final: bool) -> Findings:
-        if not self.tally.records:
+    def findings(self) -> Findings:
+        if not (scores := self.tally.scores()):
             return Findings()
+        leader = _leader(scores)
+        return Findings(
+            headline=f"{self.plan.bots[leader].name} leads with {scores[leader].share:.1%}"
+        )
+
+    def conclude(self, census: Census) -> Findings:
         names = [bot.name for bot in self.plan.bots]
         # The leader of many was picked for leading, so its interval must allow for all of them.
         rows = len(names) if len(names) > 2 else 1
-        scores = {bot: score(units, rows) for bot, units in sorted(self.tally.records.items())}
-        leader = max(scores, key=lambda bot: scores[bot].share)
-        if not final:
-            return Findings(headline=f"{names[leader]} leads with {scores[leader].share:.1%}")
-        rest = names[1 - leader] if len(names) == 2 else "the rest on average"
-        return Findings(headline=_conclusion(names[leader], rest, scores[leader], rows))
+        if not (scores := census.tally.scores(rows)):
+            return Findings()
+        leader = _leader(scores)
+        result, fault_free = scores[leader], Tally(census.fault_free).scores(rows)
+        scored = f"scored {f'{result.share:.1%}' if rows > 1 else result}"
+        if result.low > 0.5:
+            rest = names[1 - leader] if len(names) == 2 else "the rest on average"
+            return Findings(
+                headline=f"{names[leader]} is better than {rest}: it {scored}.",
+                faults_decided=fault_free.get(leader, Score()).low <= 0.5,
+            )
+        return Findings(
+            headline=f"These games do not show which is better: {names[leader]} {scored}.",
+            verdict="undecided" if self.decided or census.repetitive else None,
+            faults_decided=census.mostly_faulty,
+        )
 
 
-def _conclusion(leader: str, rest: str, result: Score, rows: int) -> str:
-    figure = f"{result.share:.1%}" if rows > 1 else str(result)
-    if result.low > 0.5:
-        return f"{leader} is better than {rest}: it scored {figure}."
-    return f"These games do not show which is better: {leader} scored {figure}."
+def _leader(scores: dict[int, Score]) -> int:
+    return max(scores, key=lambda bot: scores[bot].share)

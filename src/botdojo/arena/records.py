@@ -73,6 +73,8 @@ class Plan(msgspec.Struct, kw_only=True):
     games: int | None = None
     seconds: float | None = None
     """No round starts once this many games have, or this much time has been spent playing."""
+    exact: bool = True
+    """Whether the user chose the number of games, so that even repeats are played to the end."""
     seeded: bool = True
     """False if the referee takes no seed."""
     strict_clock: bool = False
@@ -135,7 +137,14 @@ class Findings(msgspec.Struct, kw_only=True):
     """What a run has concluded so far. The coordinator rewrites it about once a second."""
 
     headline: str = ""
+    caveats: str = ""
+    """The end of the headline, on faults, void games and repeats."""
     verdict: Verdict | None = None
+    faults_decided: bool = False
+    """Whether the games without a fault would not bear the headline out."""
+    distinct: int | None = None
+    faulty: int | None = None
+    """How many games differed, and how many had a fault, once the run has ended."""
     llr: float | None = None
     curve: list[tuple[int, float]] = []
     """Games and LLR, thinned to a few hundred points."""
@@ -161,10 +170,16 @@ class Game(msgspec.Struct, gc=False):
     result: Result
     replay: bool = False
     """Whether its replay was kept. It may have been pruned since."""
+    opening: str = ""
 
     @property
     def id(self) -> str:
         return f"{self.round}-{self.leg}"
+
+    @property
+    def paired(self) -> bool:
+        """Whether it began as the other games of its round did."""
+        return self.result.seeded or bool(self.opening)
 
 
 class Run(msgspec.Struct, kw_only=True):

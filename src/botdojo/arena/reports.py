@@ -1,10 +1,8 @@
 """Reading runs. Nothing here writes to the store or imports a game."""
 
-import itertools
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from operator import attrgetter
 from pathlib import Path
 
 from botdojo.arena import sprt
@@ -40,13 +38,16 @@ def report(
     with Store(folder) as store:
         found = store.run(run)
         subject = find_bot(found.plan, bot)
-        lens = Lens(found.plan, subject)
-        census = Census(lens, subject, by)
-        selected = lens.select(store.games(found.id), where)
-        for _, round_ in itertools.groupby(selected, attrgetter("round")):
-            census.add_round(list(round_))
-        lens.check()
-        return _assemble(store, found, census, subject, where)
+        return _assemble(store, found, count(store, found, where, by, subject), subject, where)
+
+
+def count(
+    store: Store, run: Run, where: Sequence[str] = (), by: Sequence[str] = (), subject: int = 0
+) -> Census:
+    lens = Lens(run.plan, subject)
+    census = Census(lambda: lens.select(store.games(run.id), where), lens, subject, by)
+    lens.check()
+    return census
 
 
 def games(store: Store, run: Run, where: Sequence[str] = (), bot: int | str = 0) -> Iterator[Game]:
@@ -74,19 +75,15 @@ def play_command(plan: Plan, game: Game) -> str:
         words += ["--seed", str(game.result.seed)]
     if variant.map_word:
         words += ["--map", variant.map_word]
+    if game.opening:
+        words += [f"--opening={game.opening}"]
     for assignment in assignments(variant.settings):
         words += ["--set", assignment]
     return shlex.join(words + ["--strict-clock"] * plan.strict_clock)
 
 
 def _assemble(store: Store, run: Run, census: Census, subject: int, where: Sequence[str]) -> Report:
-    plan, findings = run.plan, run.findings
-    units: Counter[Unit] = Counter()
-    for (_, _, unit), count in census.units.items():
-        units[unit] += count
-    tally = Tally()
-    for unit, count in units.items():
-        tally.add(unit, count)
+    plan, findings, tally = run.plan, run.findings, census.tally
     bots = [
         _summarise(contender, tally, index, census.conduct[index])
         for index, contender in enumerate(plan.bots)
@@ -102,7 +99,10 @@ def _assemble(store: Store, run: Run, census: Census, subject: int, where: Seque
         seconds=run.seconds,
         games=census.games,
         void=census.void,
-        paired=census.paired and plan.seeded,
+        distinct=census.distinct,
+        faulty=census.faulty,
+        faults_decided=findings.faults_decided,
+        paired=census.paired if census.games else plan.seeded,
         headline=findings.headline,
         bots=bots,
         subject=subject,
@@ -120,7 +120,7 @@ def _assemble(store: Store, run: Run, census: Census, subject: int, where: Seque
     if plan.kind == "test":
         made.llr_bounds = sprt.bounds()
     elif plan.kind == "league":
-        _add_ratings(made, run, units, tally)
+        _add_ratings(made, run, census.counted, tally)
     elif plan.kind == "ablate":
         made.techniques = techniques(plan, tally)
     elif plan.kind == "tune":

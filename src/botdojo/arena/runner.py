@@ -8,10 +8,12 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 
+from botdojo.arena import reports
+from botdojo.arena.caveats import add_caveats
 from botdojo.arena.executors import Executor
 from botdojo.arena.experiment import Experiment
 from botdojo.arena.kit import Progress
-from botdojo.arena.records import Game
+from botdojo.arena.records import Findings, Game
 from botdojo.arena.schedule import Lineup, Schedule, rotations
 from botdojo.arena.store import Store
 from botdojo.core.errors import UserError
@@ -54,7 +56,7 @@ class Runner:
         self._store, self._experiment, self._executor = store, experiment, executor
         self._on_progress = on_progress
         self._run, self._plan, self._kit = experiment.run, experiment.plan, experiment.kit
-        self._schedule = Schedule(self._plan, self._kit.referee.seeds)
+        self._schedule = Schedule(self._plan, self._kit.referee.seeds, self._kit.openings)
         self._stored_rounds = store.rounds_begun(self._run.id)
         self._open: deque[_Round] = deque()
         self._waiting: deque[_Leg] = deque()
@@ -76,7 +78,7 @@ class Runner:
                 if time.monotonic() > self._last_tick + _TICK_SECONDS:
                     self._tick()
         except KeyboardInterrupt:
-            self._save(final=False)
+            self._save(final=False, conclude=self._experiment.endless)
             raise
         self._store.drop_rounds(self._run, self._rounds_dealt - len(self._open))
         self._save(final=True)
@@ -118,11 +120,12 @@ class Runner:
         seatings = [seating for lineup in deal.lineups for seating in rotations(lineup)]
         dealt = _Round(number, index, len(seatings), played, len(played) < len(seatings))
         seed, keep = self._schedule.seed(number), self._schedule.keep(number)
+        opening = self._schedule.opening(number)
         done = {game.leg for game in played}
         for leg, bots in enumerate(seatings):
             if leg not in done:
                 seats = [deal.entrants[bot] for bot in bots]
-                fixture = self._kit.fixture(self._plan, variant, seats, seed, keep)
+                fixture = self._kit.fixture(self._plan, variant, seats, seed, keep, opening)
                 self._waiting.append(_Leg(dealt, leg, bots, fixture))
         self._open.append(dealt)
         self._rounds_dealt += 1
@@ -137,6 +140,7 @@ class Runner:
         leg, outcome = self._playing.pop(future), future.result()
         outcome.result.seeded &= self._plan.seeded
         game = Game(leg.round.number, leg.number, leg.round.variant, leg.bots, outcome.result)
+        game.opening = leg.fixture.opening
         self._store.add_game(self._run, game, outcome.replay)
         leg.round.games.append(game)
 
@@ -158,15 +162,21 @@ class Runner:
             self._store.save(self._run, plan=self._plan, kit=self._kit)
         self._save(final=False)
 
-    def _save(self, *, final: bool) -> None:
+    def _save(self, *, final: bool, conclude: bool = False) -> None:
         run, now = self._run, time.monotonic()
         run.seconds += now - self._last_tick
         self._last_tick = now
-        run.findings = self._experiment.findings(final=final)
+        run.findings = self._conclusion() if final or conclude else self._experiment.findings()
         # A tuning run is not over until its candidate has been tested.
         run.finished = final and self._plan.kind != "tune"
         self._store.save(run)
         self._on_progress(self._progress())
+
+    def _conclusion(self) -> Findings:
+        census = reports.count(self._store, self._run)
+        findings = self._experiment.conclude(census)
+        add_caveats(findings, self._plan, census)
+        return findings
 
     def _progress(self) -> Progress:
         games = self._run.games + self._run.void

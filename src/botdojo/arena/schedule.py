@@ -1,4 +1,4 @@
-"""Which seed, variant and seatings each round has. All follow from the plan and its number."""
+"""Which seed, variant, opening and seatings a round has. They follow from plan and number."""
 
 import math
 import random
@@ -18,9 +18,25 @@ _SEED_BLOCK = 2**31
 _GOLDEN_SECTION = (math.sqrt(5) - 1) / 2
 
 
+class _Cycles:
+    """Each number below `count` comes once a cycle, in an order that keeps step with nothing."""
+
+    def __init__(self, count: int, seed: str) -> None:
+        self._count, self._seed = count, seed
+        self._cycle = -1
+        self._order = [0]
+
+    def __getitem__(self, number: int) -> int:
+        cycle, place = divmod(number, self._count)
+        if self._count > 1 and cycle != self._cycle:
+            rng = random.Random(f"{self._seed} {cycle}")
+            self._cycle, self._order = cycle, rng.sample(range(self._count), self._count)
+        return self._order[place]
+
+
 class Schedule:
-    def __init__(self, plan: Plan, seeds: range) -> None:
-        self._plan = plan
+    def __init__(self, plan: Plan, seeds: range, openings: Sequence[str] = ()) -> None:
+        self._plan, self._openings = plan, openings or [""]
         seeds = seeds or range(_SEED_BLOCK)
         self._span = min(_SEED_BLOCK, seeds.stop - seeds.start)
         block = plan.seed - (plan.seed - seeds.start) % self._span
@@ -28,8 +44,8 @@ class Schedule:
         self._stride = round(self._span * _GOLDEN_SECTION)
         while math.gcd(self._stride, self._span) != 1:
             self._stride += 1
-        self._cycle = -1
-        self._order = [0]
+        self._variant_order = _Cycles(len(plan.variants), f"{plan.seed}")
+        self._opening_order = _Cycles(len(self._openings), f"openings {plan.seed}")
 
     def seed(self, number: int) -> int:
         """The run's own seed, then others in long strides that repeat none.
@@ -39,13 +55,11 @@ class Schedule:
         return self._lowest + (self._plan.seed - self._lowest + number * self._stride) % self._span
 
     def variant(self, number: int) -> int:
-        """Each variant comes once in a cycle, in an order that keeps step with nothing else."""
-        count = len(self._plan.variants)
-        cycle, place = divmod(number, count)
-        if count > 1 and cycle != self._cycle:
-            self._cycle = cycle
-            self._order = random.Random(f"{self._plan.seed} {cycle}").sample(range(count), count)
-        return self._order[place]
+        return self._variant_order[number]
+
+    def opening(self, number: int) -> str:
+        """Shuffled, since a test may end early in a file that is sorted."""
+        return self._openings[self._opening_order[number]]
 
     def keep(self, number: int) -> Keep:
         if self._plan.keep == "none":

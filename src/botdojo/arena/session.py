@@ -94,15 +94,7 @@ class Session:
 
     def _conclude(self, run: Run) -> Report:
         self.executor.close()
-        made = report(run.id, folder=self.store.folder)
-        if made.ratings and run.findings.rated != made.games:
-            # Kept, so that later reports need not import SciPy.
-            best = made.ratings[0]
-            made.headline = f"{best.bot} has the best rating, {best.rating:+.0f} Elo."
-            run.findings.headline = made.headline
-            run.findings.ratings, run.findings.rated = made.ratings, made.games
-            self.store.save(run)
-        return made
+        return report(run.id, folder=self.store.folder)
 
     def _stored_kit(self, run: Run) -> Kit:
         try:

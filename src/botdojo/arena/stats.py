@@ -3,14 +3,31 @@
 import math
 from collections import Counter
 from statistics import NormalDist
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
 CONFIDENCE = 0.95
 
-Record = tuple[int, int, int]
-"""Wins, draws and losses."""
+
+class Record(NamedTuple):
+    """Meetings with opponents."""
+
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    void: int = 0
+    repeats: int = 0
+    """Summed over the meetings with a result: how many other games are the same as its own."""
+
+    @property
+    def results(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    def with_void(self, *, won: bool) -> "Record":
+        """As if its void games had all been won, or all lost."""
+        wins, losses = self.wins + self.void * won, self.losses + self.void * (not won)
+        return Record(wins, self.draws, losses, 0, self.repeats)
 
 
 def z_score(rows: int = 1) -> float:
@@ -37,11 +54,11 @@ def elo(share: float) -> float:
 
 
 def points(record: Record) -> float:
-    return record[0] + record[1] / 2
+    return record.wins + record.draws / 2
 
 
 def share_of(record: Record) -> float:
-    return points(record) / sum(record)
+    return points(record) / record.results
 
 
 class Score(msgspec.Struct, kw_only=True):
@@ -64,14 +81,38 @@ class Score(msgspec.Struct, kw_only=True):
 
 
 def score(units: Counter[Record], rows: int = 1) -> Score:
-    """The score over independent units, such as seeds. `rows` is the size of its table."""
-    wins, draws, losses = (sum(unit[i] * n for unit, n in units.items()) for i in range(3))
-    total = wins + draws + losses
-    if not total:
+    """The score over units, such as seeds. `rows` is the size of its table.
+
+    The share is of the games with a result. The interval holds however the void ones had ended.
+    """
+    whole = summed(units)
+    if not whole.results:
         return Score()
-    share = share_of((wins, draws, losses))
+    return Score(
+        wins=whole.wins,
+        draws=whole.draws,
+        losses=whole.losses,
+        share=share_of(whole),
+        low=min(share_of(whole), _interval(units, rows, void_won=False)[0]),
+        high=max(share_of(whole), _interval(units, rows, void_won=True)[1]),
+    )
+
+
+def summed(units: Counter[Record]) -> Record:
+    fields = range(len(Record._fields))
+    return Record(*(sum(unit[field] * n for unit, n in units.items()) for field in fields))
+
+
+def copies(record: Record) -> float:
+    """How often the game of one of its meetings was played, on average."""
+    return 1 + record.repeats / (record.results or 1)
+
+
+def _interval(units: Counter[Record], rows: int, *, void_won: bool) -> tuple[float, float]:
+    whole = summed(units).with_void(won=void_won)
+    share = share_of(whole)
+    settled = [(unit.with_void(won=void_won), n) for unit, n in units.items()]
     # Units differ in size, so these are the ratio estimator's variance and Kish's sample size.
-    squares = sum(n * sum(unit) ** 2 for unit, n in units.items())
-    residuals = sum(n * (points(unit) - share * sum(unit)) ** 2 for unit, n in units.items())
-    low, high = wilson(share, residuals / squares, total**2 / squares, rows)
-    return Score(wins=wins, draws=draws, losses=losses, share=share, low=low, high=high)
+    squares = sum(n * unit.results**2 for unit, n in settled)
+    residuals = sum(n * (points(unit) - share * unit.results) ** 2 for unit, n in settled)
+    return wilson(share, residuals / squares, whole.results**2 / squares / copies(whole), rows)

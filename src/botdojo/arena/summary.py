@@ -87,6 +87,12 @@ class Report(msgspec.Struct, kw_only=True):
     seconds: float
     games: int
     void: int
+    distinct: int
+    """How many of the games differ."""
+    faulty: int
+    """How many of them had a fault."""
+    faults_decided: bool
+    """Whether the games without a fault would not bear the headline out."""
     paired: bool
     """False if the referee ignored seeds, so that each game counts alone."""
     headline: str

@@ -3,15 +3,15 @@
 import functools
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from botdojo.arena.records import Game
+from botdojo.arena.repeats import Repeats
 from botdojo.arena.schedule import Lineup
-from botdojo.arena.stats import Record
+from botdojo.arena.stats import Record, Score, score
 
 _REMEMBERED = 1024
-_NOTHING = (0, 0, 0)
 
 
 class Finish(NamedTuple):
@@ -19,57 +19,57 @@ class Finish(NamedTuple):
 
     bots: Lineup
     ranks: tuple[int, ...]
+    """Empty if the game was void."""
+    copies: int = 1
+    """How often the same game was played."""
 
 
 Unit = tuple[Finish, ...]
 """Games that stand or fall together."""
 
 
-def finish(game: Game) -> Finish:
-    return Finish(game.bots, tuple([player.rank for player in game.result.players]))
+def finish(game: Game, repeats: Repeats | None = None) -> Finish:
+    ranks = tuple([player.rank for player in game.result.players])
+    return Finish(game.bots, ranks, repeats.copies(game) if repeats else 1)
 
 
-def units(games: Sequence[Game]) -> list[Unit]:
-    """A round as one unit or, where the referee ignored the seed, as one for each game."""
-    finishes = tuple([finish(game) for game in games if not game.result.void])
-    if all(game.result.seeded or game.result.void for game in games):
+def units(games: Sequence[Game], repeats: Repeats | None = None) -> list[Unit]:
+    """A round as one unit or, where its games began differently, as one for each game."""
+    finishes = tuple([finish(game, repeats) for game in games])
+    if all(game.paired or game.result.void for game in games):
         return [finishes] if finishes else []
     return [(one,) for one in finishes]
 
 
 def total(records: Iterable[Record]) -> Record:
-    wins = draws = losses = 0
-    for record in records:
-        wins += record[0]
-        draws += record[1]
-        losses += record[2]
-    return wins, draws, losses
+    return Record(*map(sum, zip(*records, strict=True)))
+
+
+def _meeting(game: Finish, seat: int, other: int) -> Record:
+    if not game.ranks:
+        return Record(void=1)
+    ours, theirs = game.ranks[seat], game.ranks[other]
+    return Record(int(ours < theirs), int(ours == theirs), int(ours > theirs), 0, game.copies - 1)
 
 
 @functools.lru_cache(maxsize=_REMEMBERED)
 def meetings(unit: Unit) -> dict[tuple[int, int], Record]:
     """Each bot's record against each other bot that it met."""
-    found: dict[tuple[int, int], Record] = {}
+    found = defaultdict(list)
     for game in unit:
-        for (bot, rank), (other, theirs) in itertools.permutations(zip(*game, strict=True), 2):
+        for (seat, bot), (place, other) in itertools.permutations(enumerate(game.bots), 2):
             if bot != other:
-                wins, draws, losses = found.get((bot, other), _NOTHING)
-                found[bot, other] = (
-                    wins + (rank < theirs),
-                    draws + (rank == theirs),
-                    losses + (rank > theirs),
-                )
-    return found
+                found[bot, other].append(_meeting(game, seat, place))
+    return {pair: total(records) for pair, records in found.items()}
 
 
 @functools.lru_cache(maxsize=_REMEMBERED)
 def records_by_seat(game: Finish, bot: int) -> dict[int, Record]:
     """The record of each of a bot's seats against the other bots of one game."""
-    seats = list(zip(*game, strict=True))
-    others = [rank for other, rank in seats if other != bot]
+    others = [seat for seat, other in enumerate(game.bots) if other != bot]
     return {
-        seat: (sum([rank < r for r in others]), others.count(rank), sum([rank > r for r in others]))
-        for seat, (one, rank) in enumerate(seats)
+        seat: total([_meeting(game, seat, other) for other in others])
+        for seat, one in enumerate(game.bots)
         if one == bot
     }
 
@@ -78,6 +78,7 @@ def record_in(game: Finish, bot: int) -> Record:
     return total(records_by_seat(game, bot).values())
 
 
+@functools.lru_cache(maxsize=_REMEMBERED)
 def record_of(unit: Unit, bot: int) -> Record:
     return total([record for (one, _), record in meetings(unit).items() if one == bot])
 
@@ -85,10 +86,12 @@ def record_of(unit: Unit, bot: int) -> Record:
 class Tally:
     """For each bot, and for each bot against each other, how many units ended in each record."""
 
-    def __init__(self) -> None:
+    def __init__(self, counted: Mapping[Unit, int] | None = None) -> None:
         self.records: defaultdict[int, Counter[Record]] = defaultdict(Counter)
         self.pairs: defaultdict[tuple[int, int], Counter[Record]] = defaultdict(Counter)
         self.games: Counter[int] = Counter()
+        for unit, count in (counted or {}).items():
+            self.add(unit, count)
 
     def add(self, unit: Unit, count: int = 1) -> None:
         parts = defaultdict(list)
@@ -97,8 +100,12 @@ class Tally:
             parts[pair[0]].append(record)
         for bot, records in parts.items():
             self.records[bot][total(records)] += count
-            self.games[bot] += count * sum([bot in game.bots for game in unit])
+            self.games[bot] += count * sum([bot in game.bots for game in unit if game.ranks])
 
     def add_round(self, games: Sequence[Game]) -> None:
         for unit in units(games):
             self.add(unit)
+
+    def scores(self, rows: int = 1) -> dict[int, Score]:
+        """Of each bot that has a result."""
+        return {bot: score(self.records[bot], rows) for bot in sorted(+self.games)}

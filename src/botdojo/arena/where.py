@@ -23,7 +23,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
 }
 _CONDITION = re.compile(r"([^<>=!]+)(==|!=|<=|>=|=|<|>)(.*)", re.S)
-_OF_GAMES = ("map", "players", "turns", "seed", "round")
+_OF_GAMES = ("map", "players", "turns", "seed", "round", "opening")
 _OF_BOTS = ("seat", "opponent", "outcome", "status", "rank", "score")
 
 
@@ -42,12 +42,10 @@ class Lens:
 
     def values(self, game: Game, key: str) -> Sequence[object]:
         """None, one, or several: a bot may have more than one seat or opponent."""
-        if key in _OF_GAMES:
+        if key in _OF_GAMES and (key != "opening" or game.opening):  # Else it may be a setting.
             result = game.result
-            players = len(game.bots)
-            return [
-                (result.map, players, result.turns, result.seed, game.round)[_OF_GAMES.index(key)]
-            ]
+            own = (result.map, len(game.bots), result.turns, result.seed, game.round, game.opening)
+            return [own[_OF_GAMES.index(key)]]
         if key in _OF_BOTS:
             return self._of_bot(game, key) if self._bot in game.bots else []
         self._asked.add(key)

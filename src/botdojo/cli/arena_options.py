@@ -32,6 +32,9 @@ Cluster = Annotated[
 Maps = Annotated[
     list[str] | None, typer.Option(metavar="MAP...", help="Kinds of map, files or folders.")
 ]
+Openings = Annotated[
+    str | None, typer.Option(metavar="FILE", help="A line a round, for games that have no seed.")
+]
 Players = Annotated[
     str | None, typer.Option(metavar="N", help="Players in a game: 4, or a mix such as 2-4 or 2,4.")
 ]
@@ -56,6 +59,7 @@ def gather(
     seed: Seed = None,
     settings: Settings = None,
     maps: Maps = None,
+    openings: Openings = None,
     players: Players = None,
     workers: Workers = None,
     cluster: Cluster = None,
@@ -75,6 +79,7 @@ def gather(
         "seed": seed,
         "settings": values,
         "maps": maps or (),
+        "openings": openings,
         "players": _counts(players) if players else None,
         "workers": workers,
         "cluster": cluster,

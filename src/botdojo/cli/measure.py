@@ -34,7 +34,7 @@ def match(
     game: GameName,
     bots: BotSpecs,
     options: "Options",
-    games: Annotated[int, typer.Option(help=_GAMES_HELP)] = 100,
+    games: Annotated[int | None, typer.Option(help=f"{_GAMES_HELP} By default 100.")] = None,
     json: Json = False,
 ) -> None:
     """Play a fixed number of games, each seed from every seat.

@@ -34,7 +34,7 @@ def show_report(report: "Report", *, full: bool = False) -> None:
         _facts(report)
         _lost_seeds(report)
     _troubles(report, None if full else _BRIEF_EXAMPLES)
-    if report.llr_bounds and report.finished:
+    if report.llr_bounds and report.verdict != "undecided":
         say(
             f"LLR {report.llr:+.2f}. Tests stop on streaks, so shares flatter the leader.",
             "dim",
@@ -56,6 +56,7 @@ def suggest_after(report: "Report", *, full: bool = False) -> None:
 
 def _heading(report: "Report") -> None:
     words = [f"Run {report.run}: {report.kind}", report.game, f"{report.games:,} games"]
+    words += [f"{report.distinct:,} distinct"] * (report.distinct < report.games)
     words += [f"{report.void:,} void"] * bool(report.void)
     words += [f"where {condition}" for condition in report.where]
     words += [f"seed {report.seed}", duration(report.seconds)]
@@ -176,7 +177,7 @@ def _troubles(report: "Report", most: int | None) -> None:
             say(f"Faults of {bot.bot}: {kinds}", "yellow")
     _examples(report.faults[:most])
     if report.void:
-        say(f"Void games, which count for nobody: {report.void:,}", "yellow")
+        say(f"Void games, which are taken to have gone either way: {report.void:,}", "yellow")
     _examples(report.voids[:most])
 
 

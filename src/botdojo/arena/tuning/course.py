@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import msgspec
 
+from botdojo.arena.census import Census
 from botdojo.arena.duel import Duel
 from botdojo.arena.experiment import Deal, Experiment
 from botdojo.arena.kit import Kit, contender, varied
@@ -51,11 +52,20 @@ class Tuning(Experiment):
         return Deal(self._duel.lineups(number, seats), entrants)
 
     def learn(self, games: Sequence[Game]) -> None:
+        super().learn(games)
         self._results.append(games)
 
-    def findings(self, *, final: bool) -> Findings:
-        while final and self._results:
+    def conclude(self, census: Census) -> Findings:
+        while self._results:
             self._tell()
+        findings = self.findings()
+        findings.headline += "."
+        findings.faults_decided = census.mostly_faulty
+        if self.decided or census.mostly_faulty:
+            findings.verdict = "undecided"
+        return findings
+
+    def findings(self) -> Findings:
         best = self._tuner.best()
         moved = sum(index != axis.start for axis, index in zip(self._axes, best, strict=True))
         return Findings(
@@ -67,7 +77,8 @@ class Tuning(Experiment):
     def _tell(self) -> None:
         proposal, games = self._proposals.popleft(), self._results.popleft()
         self._games += len(games)
-        if leads := self._duel.leads(games):
+        if not any(game.result.void for game in games):  # Else its seats are not balanced.
+            leads = self._duel.leads(games)
             lead = sum(leads) / len(leads)
             self._tuner.learn(*proposal, lead, len(games))
             self._effects.learn(*proposal, lead)
@@ -92,10 +103,13 @@ def tune_and_confirm(store: Store, run: Run, kit: Kit, play: Callable[[Experimen
     bot = kit.entrants[0]
     candidate = varied(bot, run.findings.steps[-1].params)
     if candidate == bot:
-        run.findings.verdict = "not better"
-        run.findings.headline = "Nothing better found: the search ended where it began."
+        run.findings.verdict = run.findings.verdict or "not better"
+        headline = "Nothing better found: the search ended where it began."
+        run.findings.headline = f"{headline} {run.findings.caveats}".strip()
     else:
-        test_kit = Kit(kit.referee, [candidate, bot], kit.maps)
+        test_kit = msgspec.structs.replace(kit, entrants=[candidate, bot, *kit.entrants[2:]])
+        if test is not None:  # A test that was begun goes on with the bots that it had.
+            del test_kit.entrants[len(test.plan.bots) :]
         test = test or _plan_test(store, run, test_kit)
         run.findings.confirmation = test.id
         run.findings.headline = f"Run {test.id} is testing the candidate on fresh seeds"
@@ -127,7 +141,10 @@ def _plan_test(store: Store, run: Run, kit: Kit) -> Run:
 def _adopt_verdict(run: Run, test: Run, candidate: Entrant) -> None:
     findings = run.findings
     findings.verdict, findings.llr = test.findings.verdict, test.findings.llr
+    findings.faults_decided = test.findings.faults_decided
     evidence = f"in {test.games:,} games on fresh seeds (run {test.id})"
+    if len(test.plan.bots) > 2:
+        evidence = f"against the same opponents, {evidence}"
     if findings.verdict == "better":
         findings.tuned = candidate.name
         findings.headline = f"The candidate beat the bot's own values {evidence}."
@@ -135,3 +152,5 @@ def _adopt_verdict(run: Run, test: Run, candidate: Entrant) -> None:
         findings.headline = f"Nothing better found: the candidate was not proved {evidence}."
     else:
         findings.headline = f"Nothing better found: the candidate failed its test {evidence}."
+    findings.caveats = test.findings.caveats
+    findings.headline = f"{findings.headline} {findings.caveats}".strip()
