@@ -35,7 +35,7 @@ def bot(
 
 @new.command()
 def game(name: Annotated[str, typer.Argument(help="The game's name, and its folder's.")]) -> None:
-    """Write a package with a complete toy game in plain Python, to turn into your own.
+    """Write a small game as a rules file, to turn into your own.
 
     Example: botdojo new game coins
     """
@@ -43,6 +43,7 @@ def game(name: Annotated[str, typer.Argument(help="The game's name, and its fold
 
     folder = new_game(name)
     module = name.replace("-", "_").lower()
-    output.say(f"Wrote {folder}/. Its rules are in {folder / module / 'game.py'}.")
-    output.say(f"Install it beside botdojo: pip install -e {shlex.quote(f'./{folder}')}", "dim")
-    output.suggest_next("Then", "play", module, "champion", "greedy", "--view")
+    rules = str(folder / module / "rules.py")
+    output.say(f"Wrote {folder}/. Its rules are in {rules}.")
+    output.say(f"To call it {module}: pip install -e {shlex.quote(f'./{folder}')}", "dim")
+    output.suggest_next("Watch a game", "play", rules, "mcts", "greedy", "--view")

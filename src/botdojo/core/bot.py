@@ -104,3 +104,9 @@ class Client(ABC):
 
         At least one byte is waiting. Raises `ProtocolError` for input that makes no sense.
         """
+
+    def overrule(self, reply: bytes) -> None:  # noqa: B027
+        """The input goes on as if this had been the last reply, as it does in a rerun.
+
+        It matters where a protocol leaves a bot to keep track of its own moves.
+        """

@@ -31,6 +31,16 @@ def end_of_line(buffer: bytearray) -> int:
     return buffer.find(b"\n") + 1
 
 
+def end_of_lines(count: int) -> Framer:
+    """The framer for replies of that many lines."""
+
+    def end(buffer: bytearray) -> int:
+        *lines, rest = buffer.split(b"\n", count)
+        return len(buffer) - len(rest) if len(lines) == count else 0
+
+    return end
+
+
 @dataclass(slots=True)
 class Request:
     """What to send to a bot, and how to wait for its reply."""

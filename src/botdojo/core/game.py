@@ -2,6 +2,7 @@
 
 import hashlib
 import pkgutil
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -81,11 +82,17 @@ class Game:
     """`(Replay) -> bytes` in the contest's own format."""
     starters: str | None = None
     """The package that holds `bot.py`, `standalone.py` and `test_bot.py` for `new bot`."""
+    openings: str | None = None
+    """`(given) -> list[str]`: the openings given, checked, or if there are none the game's own."""
+    rules: str | None = None
+    """Its `Rules`, if it offers the contract of a rules file."""
 
 
 def load(path: str) -> Any:
-    """Import the object named by `module:name`."""
-    return pkgutil.resolve_name(path)
+    """The object named by `module:name`, or what `module:function WORD...` returns."""
+    name, *words = shlex.split(path)
+    found = pkgutil.resolve_name(name)
+    return found(*words) if words else found
 
 
 @dataclass(frozen=True)
@@ -99,6 +106,8 @@ class Setup:
     map: Map | None = None
     dialects: Mapping[int, Any] = field(default_factory=dict)
     """By seat, an instance of the game's `dialect`, for the bots that set one."""
+    opening: str = ""
+    """One that the game's `openings` returned, or none."""
 
     def token(self, seat: int) -> str:
         """The password of a seat, in games that ask for one."""

@@ -46,6 +46,15 @@ class Dependencies:
     def __contains__(self, function: object) -> bool:
         return id(function) in self._numbers
 
+    def places(self) -> list[object]:
+        """The files and lines of the user's own functions, which the digest leaves out."""
+        functions = (each for each in self._objects if isinstance(each, FunctionType))
+        return [
+            (each.__code__.co_filename, list(each.__code__.co_lines()))
+            for each in functions
+            if not (is_library(each.__module__) or is_ours(each.__module__))
+        ]
+
     def _follow(self) -> None:
         """Describe each object that has only a number so far, and those that it leads to."""
         while len(self._lines) < len(self._objects):

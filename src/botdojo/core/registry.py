@@ -1,10 +1,11 @@
 """Finding games through the `botdojo.games` entry points."""
 
 import functools
+import importlib.util
 from importlib import metadata
 
-from botdojo.core.errors import unknown
-from botdojo.core.game import Game
+from botdojo.core.errors import UserError, unknown
+from botdojo.core.game import Game, load
 
 
 @functools.cache
@@ -22,9 +23,34 @@ def game_package(name: str) -> str:
     return point.module.partition(".")[0] if point else ""
 
 
-@functools.cache
+def is_rules_file(name: str) -> bool:
+    return name.lower().endswith(".py")
+
+
+def rules_file_of(name: str) -> str:
+    """The path of a game's rules file, if its name is that or its entry point names a module."""
+    point = _entry_points().get(name.lower())
+    if point is None or point.attr:
+        return name if is_rules_file(name) else ""
+    spec = importlib.util.find_spec(point.module)
+    if spec is None or spec.origin is None:
+        raise UserError(f"The game {name} is installed, but its module {point.module} is gone.")
+    return spec.origin
+
+
 def find_game(name: str) -> Game:
-    """The installed game of that name, in any letter case."""
+    """The installed game of that name, in any letter case, or the game in a rules file."""
+    path = rules_file_of(name)
+    return game_in(path, name) if path else _installed(name)
+
+
+def game_in(path: str, name: str) -> Game:
+    game: Game = load("botdojo.rules.game:game_in")(path, name)
+    return game
+
+
+@functools.cache
+def _installed(name: str) -> Game:
     if name.lower() not in _entry_points():
         raise unknown("game", name, game_names())
     game: Game = _entry_points()[name.lower()].load()

@@ -16,7 +16,7 @@ Such a bot can be exported: `rules.wire` shows the loop that then runs it.
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
@@ -24,9 +24,10 @@ import numpy as np
 
 from botdojo.core.bot import Bot
 from botdojo.core.budget import Budget
-from botdojo.core.jit import Record, entry
+from botdojo.core.jit import Record
 from botdojo.core.rng import new_rng
 from botdojo.rules.contract import Rules
+from botdojo.rules.simulator import simulator_of
 from botdojo.search.model import NO_MOVE
 
 Action = int | Sequence[int]
@@ -47,6 +48,24 @@ class Observation:
     @property
     def moves_by_unit(self) -> list[list[int]]:
         return self.rules.legal_by_unit(self.state, self.player)
+
+    @property
+    def units(self) -> range:
+        return self.rules.units_of(self.player)
+
+    @property
+    def scores(self) -> Sequence[float]:
+        """By player."""
+        return simulator_of(self.rules).survey(self.state).scores
+
+    def after(self, moves: Mapping[int, int], seed: int = 0) -> "Observation":
+        """One step on, given moves by unit. Any other unit that must move makes its first."""
+        simulator = simulator_of(self.rules)
+        now = simulator.survey(self.state)
+        if illegal := [f"{u}: {move}" for u, move in moves.items() if move not in now.legal[u]]:
+            raise ValueError(f"these moves are not legal: {', '.join(illegal)}")
+        after = simulator.after(now, now.first_moves() | dict(moves), new_rng(seed))
+        return Observation(self.rules, after.state, self.player)
 
 
 class Program(NamedTuple):
@@ -102,12 +121,5 @@ class KernelBot(Bot[Observation, Action]):
 
 def first_observation(rules: Rules, seed: int = 0, players: int = 0) -> Observation:
     """The start of a game, as the first player to move sees it."""
-
-    @entry
-    def begin(state: Record, players: int, rng: Record) -> int:
-        rules.new_game(state, players, rng)
-        return rules.to_move(state)
-
-    state = np.zeros(1, rules.STATE)[0]
-    player = begin(state, players or rules.MIN_PLAYERS, new_rng(seed))
-    return Observation(rules, state, player)
+    start = simulator_of(rules).start(players or rules.MIN_PLAYERS, new_rng(seed))
+    return Observation(rules, start.state, start.moving_units()[0] // rules.UNITS)

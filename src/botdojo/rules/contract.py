@@ -127,6 +127,10 @@ class Rules(Model):
     def units_of(self, player: int) -> range:
         return range(player * self.UNITS, (player + 1) * self.UNITS)
 
+    def field_names(self) -> list[str]:
+        """Those of the state, as the default protocol gives each a line."""
+        return [name for name, *_ in wire.fields_of(self.STATE)]
+
     def legal(self, state: Record, unit: int) -> list[int]:
         """`moves_of` as a list."""
         moves = np.empty(self.MOVES, np.int64)

@@ -4,6 +4,7 @@ from botdojo.core.jit import Array, Record, inlined, kernel, local, lowest_bit, 
 from botdojo.core.records import record, wide
 from botdojo.core.rng import below, mix, uniform
 from botdojo.core.text import read_char, read_int, read_word, skip_line, write_int, write_text
+from botdojo.rules.loading import load_rules
 from botdojo.search.model import NO_MOVE
 from botdojo.search.nodes import copy_record
 from botdojo.search.tables import tabulate
@@ -16,6 +17,7 @@ __all__ = [
     "copy_record",
     "inlined",
     "kernel",
+    "load_rules",
     "local",
     "lowest_bit",
     "mix",

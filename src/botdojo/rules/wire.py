@@ -66,13 +66,13 @@ def kernels(rules: "Rules") -> dict[str, Any]:
 
 def _default_protocol(rules: "Rules") -> dict[str, Any]:
     """The player, a line for each field of the state, and a line of moves for each own unit."""
-    fields = list(_fields(rules.STATE, 0))
-    layout = np.array([(at, kind.itemsize, count) for at, kind, count in fields], np.int64)
+    fields = list(fields_of(rules.STATE))
+    layout = np.array([(at, kind.itemsize, count) for _, at, kind, count in fields], np.int64)
 
     def input_text(state: Record, player: int, legal: list[list[int]], first: bool) -> str:
         data = state.tobytes()
         lines = [[player]]
-        lines += [np.frombuffer(data, kind, count, at).tolist() for at, kind, count in fields]
+        lines += [np.frombuffer(data, kind, count, at).tolist() for _, at, kind, count in fields]
         lines += [[len(moves), *moves] for moves in legal]
         return "".join(" ".join(map(str, line)) + "\n" for line in lines)
 
@@ -97,13 +97,16 @@ def _default_protocol(rules: "Rules") -> dict[str, Any]:
     return {"input_text": input_text, "read_input": read_input, "write_move": write_move}
 
 
-def _fields(dtype: Any, offset: int) -> Iterator[tuple[int, np.dtype[Any], int]]:
-    """Each run of numbers in a record: its offset, its type as a whole number, and its length."""
+def fields_of(
+    dtype: Any, path: str = "", offset: int = 0
+) -> Iterator[tuple[str, int, np.dtype[Any], int]]:
+    """Each run of numbers in a record: its name, offset, type as a whole number, and length."""
     base, count = dtype.base, dtype.itemsize // dtype.base.itemsize
     if base.names is None:
-        yield offset, np.dtype(f"{'u' if base.kind in 'ub' else 'i'}{base.itemsize}"), count
+        yield path, offset, np.dtype(f"{'u' if base.kind in 'ub' else 'i'}{base.itemsize}"), count
         return
     for index in range(count):
+        owner = f"{path}[{index}]." if dtype.shape else path and f"{path}."
         for name in base.names:
             field, start = base.fields[name][:2]
-            yield from _fields(field, offset + index * base.itemsize + start)
+            yield from fields_of(field, owner + name, offset + index * base.itemsize + start)

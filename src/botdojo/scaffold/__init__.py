@@ -1,6 +1,7 @@
 """Working starters for a bot or a game of one's own. Nothing that exists is ever overwritten."""
 
 import importlib.util
+import json
 import keyword
 import re
 import tomllib
@@ -8,17 +9,18 @@ from importlib import resources
 from pathlib import Path
 
 from botdojo.core.errors import UserError
+from botdojo.core.game import Game, load
 from botdojo.play import roster
 from botdojo.play.catalogue import describe_game
 from botdojo.play.home import CONFIG_NAME, project_folder
 from botdojo.play.native import Native
+from botdojo.rules.game import STARTERS
 
 _PLACEHOLDER_GAME = "mygame"
 _GAME_FILES = {
     "pyproject.toml.in": "pyproject.toml",
     "package/__init__.py": "{name}/__init__.py",
-    "package/game.py": "{name}/game.py",
-    "package/bots.py": "{name}/bots.py",
+    "package/rules.py": "{name}/rules.py",
     "tests/test_kit.py": "tests/test_kit.py",
 }
 
@@ -31,16 +33,16 @@ def new_bot(game: str, name: str, *, standalone: bool = False) -> list[Path]:
     module = _module_name(name)
     if name.lower() in (bot.name.lower() for bot in describe_game(game).bots):
         raise UserError(f"There is already a bot called {name!r}. Choose another name.")
-    starters, config = resources.files(referee.game.starters), project_folder() / CONFIG_NAME
+    config = project_folder() / CONFIG_NAME
     script = Path(f"{module}.py")
     place = script.absolute().relative_to(config.parent).as_posix()
     if standalone:
-        files = {script: starters.joinpath("standalone.py").read_text()}
+        files = {script: _starter(referee.game, "standalone.py")}
         entry = f"[bots.{name}]\nfiles = ['{place}']\nrun = 'python3 \"{place}\"'\n"
     else:
-        test = starters.joinpath("test_bot.py").read_text()
+        test = _starter(referee.game, "test_bot.py")
         files = {
-            script: starters.joinpath("bot.py").read_text(),
+            script: _starter(referee.game, "bot.py"),
             Path(f"test_{module}.py"): test.replace("from bot import", f"from {module} import"),
         }
         entry = f"[bots.{name}]\nrun = '{place}:MyBot'\n"
@@ -56,8 +58,23 @@ def new_bot(game: str, name: str, *, standalone: bool = False) -> list[Path]:
     return [*files, config]
 
 
+def _starter(game: Game, file: str) -> str:
+    """The game's own template, or else the one that every rules file has."""
+    own = resources.files(game.starters or STARTERS) / file
+    if game.starters != STARTERS and own.is_file():
+        return own.read_text()
+    text = (resources.files(STARTERS) / file).read_text().replace(_PLACEHOLDER_GAME, game.name)
+    if file != "standalone.py":
+        return text
+    rules = load(game.rules or "")
+    if rules.given & {"read_input", "write_move"}:
+        raise UserError(f"{game.name} has its contest's protocol: start from the contest's bot.")
+    fields = json.dumps(rules.field_names())
+    return text.replace('["myfields"]', fields).replace("UNITS = 1", f"UNITS = {rules.UNITS}")
+
+
 def new_game(name: str) -> Path:
-    """Write a package with a complete toy game into a new folder, and return the folder."""
+    """Write a package with a rules file into a new folder, and return the folder."""
     module, template = _module_name(name).lower(), resources.files(__name__) / "game"
     folder = Path(name)
     _write_new(

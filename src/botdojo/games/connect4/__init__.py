@@ -1,1 +1,5 @@
 """Connect Four, as a rules file. See docs/games/connect4.md."""
+
+from botdojo.rules.game import declare
+
+GAME = declare("connect4", "Connect Four, which Kaggle calls ConnectX", f"{__name__}.rules")

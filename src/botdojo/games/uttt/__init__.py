@@ -1,1 +1,7 @@
 """Ultimate tic-tac-toe (CodinGame), as a rules file. See docs/games/uttt.md."""
+
+from botdojo.rules.game import declare
+
+GAME = declare(
+    "uttt", "Ultimate tic-tac-toe (CodinGame)", f"{__name__}.rules", starters=f"{__name__}.starters"
+)

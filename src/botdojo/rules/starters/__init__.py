@@ -1,0 +1,1 @@
+"""Templates for `botdojo new bot` in the game of a rules file."""
