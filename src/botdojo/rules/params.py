@@ -8,6 +8,7 @@ from botdojo.core.params import param
 
 class MctsParams(BotParams):
     exploration: float = param(0.8, 0.05, 5, "how much to try moves that look worse", log=True)
+    puct: float = param(1.5, 0.1, 10, "the same, where moves have priors", log=True)
     playouts: float = param(
         1.0, 0, 1, "a playout's share in a new node's value; the rest is the evaluation's"
     )

@@ -73,12 +73,23 @@ def plan_of(genes: int, parts: Sequence[tuple[int, int]]) -> Array:
     return np.array([*parts, *[parts[-1]] * genes][:genes], GENE)
 
 
+def _roll(plan: Array) -> None:
+    """Take a plan's first step off, in place."""
+    if plan[0]["repeats"] > 1:
+        plan[0]["repeats"] -= 1
+    else:
+        for gene in range(len(plan) - 1):
+            plan[gene] = plan[gene + 1]
+
+
+roll = kernel(_roll)
+
+
 def rolled(plan: Array) -> Array:
     """What is left of a plan after its first step."""
-    (action, repeats), *rest = plan.tolist()
-    return plan_of(
-        len(plan), [(action, repeats - 1), *rest] if repeats > 1 else rest or [(action, 1)]
-    )
+    rest = plan.copy()
+    _roll(rest)
+    return rest
 
 
 @generic

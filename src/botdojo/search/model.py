@@ -21,6 +21,7 @@ class Model(ModuleType):
 
     STATE: np.dtype[np.void]
     MOVES: int
+    MIN_PLAYERS: int
     MAX_PLAYERS: int
     UNITS: int
     """For each player. Unit `u` is player `u // UNITS`'s."""

@@ -13,8 +13,8 @@ _CLASSES = {
     "greedy": "simple:Greedy",
     "mcts": "mcts:Mcts",
     "alphabeta": "alphabeta:AlphaBeta",
-    "beam": "beam:BeamSearch",
-    "evolution": "evolution:Evolution",
+    "beam": "planners:BeamSearch",
+    "evolution": "planners:Evolution",
     "champion": "mcts:Mcts",
 }
 
