@@ -1,17 +1,25 @@
 """What the champion must do in positions, and what each of its techniques must be seen to do."""
 
+import numpy as np
 import pytest
 
 from botdojo.core.budget import Budget
 from botdojo.core.overlay import parse_overlay
 from botdojo.games.hypersonic import GAME
-from botdojo.games.hypersonic.bots.champion.bot import Champion
-from botdojo.games.hypersonic.bots.champion.race import Race, Stance
+from botdojo.games.hypersonic.bots.champion.bot import Champion, Original
+from botdojo.games.hypersonic.bots.champion.race import (
+    FARM,
+    FIGHT,
+    FLEE,
+    RACE,
+    kill_worth,
+    life_worth,
+    stance_in,
+)
 from botdojo.games.hypersonic.model import advance, observe, to_world
 from botdojo.games.hypersonic.playback import HypersonicPlayback
 from botdojo.games.hypersonic.protocol import Action, Bomb, parse_board
 from botdojo.games.hypersonic.sketch import sketch
-from botdojo.games.hypersonic.survey import Survey
 from botdojo.play.local import play_here
 
 NODES = 8000
@@ -69,10 +77,52 @@ def test_it_does_not_follow_an_enemy_down_a_corridor():
     assert furthest(play_on(seen, 3, pessimism=False, predict=False)[0]) == 3
 
 
-def test_tailgating_can_be_charged_for():
-    seen, heedless = sketch("AB.b 0X0X", stock=0), {"predict": False, "endgame": False}
-    assert act(seen, **heedless) == Action(1, 0)
-    assert act(seen, **heedless, tailgating=True, tailgating_cost=3) == Action(0, 0)
+@pytest.mark.parametrize("on", [True, False])
+def test_the_original_does_not_step_where_an_enemy_stands(on):
+    action = Original.create(tailgating=on).act(sketch("AB...0"), Budget(nodes=NODES))
+    assert (action != Action(1, 0)) == on
+
+
+@pytest.mark.parametrize(("third", "on", "x"), [("C", True, 7), ("C", False, 5), (".", True, 5)])
+def test_in_a_crowd_the_original_goes_for_the_box_that_it_is_nearest_to(third, on, x):
+    seen = sketch("0.....A.....0 . B . . . . . . . " + third)
+    assert Original.create(territory=on).act(seen, Budget(nodes=NODES)) == Action(x, 0)
+
+
+FAR_BOXES = """
+    ..A..........
+    .X.X.X.X.X.X.
+    0............
+    .X.X.X.X.X0X.
+    ...........0.
+    .X.X.X.X.X0X.
+"""
+
+
+@pytest.mark.parametrize("on", [True, False])
+def test_planning_in_walks_sees_both_a_near_box_and_three_far_ones_on_few_nodes(on):
+    terms, _ = thoughts(sketch(FAR_BOXES), nodes=800, walks=on)
+    assert (sum(terms.values()) > 3) == on
+
+
+def test_walks_find_the_best_plan_on_a_fraction_of_the_nodes():
+    terms, nodes = thoughts(sketch(FAR_BOXES), nodes=10**9, walks=True)
+    all_terms, all_nodes = thoughts(sketch(FAR_BOXES), nodes=10**9)
+    assert sum(terms.values()) == pytest.approx(sum(all_terms.values()), abs=0.02)
+    assert nodes < all_nodes / 2
+
+
+@pytest.mark.parametrize("on", [True, False])
+def test_mcts_keeps_the_planner_out_of_a_dead_end_that_an_enemy_can_close(on):
+    """The enemy needs two turns, and the exact search for such traps is off."""
+    blind = {"traps": False, "predict": False, "endgame": False, "hunt": False}
+    assert (act(sketch("bA.B 0X."), death_check=on, **blind)[:2] != (0, 0)) == on
+
+
+@pytest.mark.parametrize("on", [True, False])
+def test_the_planner_still_decides_what_mcts_finds_safe(on):
+    actions, _ = play_on(sketch("..A...0 . . . . . . . . . ............B"), 3, death_check=on)
+    assert actions[2].bomb
 
 
 @pytest.mark.parametrize(("lead", "trades"), [(5, True), (0, False)])
@@ -98,29 +148,28 @@ def seen_by_champion(replay):
 
 
 def test_it_counts_the_boxes_that_the_protocol_does_not_report(replay):
-    race, playback = Race(), HypersonicPlayback(replay)
+    bot, playback = Champion.create(nodes=1), HypersonicPlayback(replay)
+    now = bot.memory.thoughts[0]["now"]
     for seen in seen_by_champion(replay):
-        race.update(seen, Survey(seen))
-        assert race.points == playback.state(seen.turn).points
-    assert race.stance(0.5) is Stance.FLEE
+        bot.act(seen, Budget(nodes=1))
+        assert now["world"]["points"][:3].tolist() == playback.state(seen.turn).points[:3]
+    assert now["stance"] == FLEE
+
+
+def race_of(leads, boxes_left):
+    return np.array([(2 ** len(leads) - 1, (leads + [0] * 3)[:4], boxes_left)], RACE)[0]
 
 
 @pytest.mark.parametrize(
-    ("leads", "stance"),
-    [([11], Stance.FLEE), ([10], Stance.FARM), ([-6], Stance.FIGHT), ([-6, 2], Stance.FARM)],
+    ("leads", "stance"), [([11], FLEE), ([10], FARM), ([-6], FIGHT), ([-6, 2], FARM)]
 )
 def test_it_fights_only_when_boxes_cannot_change_its_rank(leads, stance):
-    race = Race()
-    race.leads, race.boxes_left = dict(enumerate(leads)), 10
-    assert race.stance(0.5) is stance
+    assert stance_in(race_of(leads, boxes_left=10), 0.5) == stance
 
 
 def test_a_kill_is_worth_more_the_further_behind_and_a_life_the_further_ahead():
-    race, kills, lives = Race(), [], []
-    for lead in range(-4, 5):
-        race.leads, race.boxes_left = {1: lead}, 25
-        kills.append(race.kill_worth(1))
-        lives.append(race.life_worth())
+    races = [race_of([lead], boxes_left=25) for lead in range(-4, 5)]
+    kills, lives = [kill_worth(race, 0) for race in races], [life_worth(race) for race in races]
     assert kills == sorted(set(kills), reverse=True) == pytest.approx(lives[::-1])
     assert kills[4] == pytest.approx(3 * 1.2533, abs=1e-3)  # Mills' ratio at 0, for a drift of 3
 
@@ -155,7 +204,7 @@ def test_removing_duplicates_prunes_and_loses_nothing(replay):
 
 @pytest.mark.parametrize(
     "params",
-    ["search=chokudai,depth=5,escape=9", "search=mcts", "territory=on,tailgating=on,urgency=off"],
+    ["search=mcts", "walks=on,death_check=on", "territory=on,tailgating=on,urgency=off"],
 )
 def test_its_other_ways_of_playing_work(params):
     result = play_here(GAME, f"champion:nodes=3000,{params}", "idle", "idle", turns=60).result
@@ -166,3 +215,8 @@ def test_its_other_ways_of_playing_work(params):
 def test_it_beats_greedy_in_every_league(league):
     result = play_here(GAME, "greedy", "champion:nodes=30000", seed=5, league=league).result
     assert [player.rank for player in result.players] == [2, 1]
+
+
+def test_the_original_ranks_between_greedy_and_the_champion():
+    bots = "greedy", "original:nodes=10000", "champion:nodes=10000"
+    assert [player.rank for player in play_here(GAME, *bots, seed=5).result.players] == [3, 2, 1]

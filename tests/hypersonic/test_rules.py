@@ -2,12 +2,13 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from botdojo.core.engine import Reply
 from botdojo.core.game import Setup
 from botdojo.games.hypersonic.engine import HypersonicEngine
-from botdojo.games.hypersonic.maps import JavaRandom, generate
+from botdojo.games.hypersonic.maps import JAVA_MULTIPLIER, JAVA_RANDOM, generate, next_int
 from botdojo.games.hypersonic.model import advance, observe, to_world
 from botdojo.games.hypersonic.protocol import Action, Bomb, Item, Player
 from botdojo.games.hypersonic.settings import BRONZE, EXTRA_BOMB, WOOD1, WOOD2, Settings
@@ -69,8 +70,8 @@ def test_whom_a_blast_kills_depends_on_the_league(league, alive):
 
 
 def test_the_generator_is_javas():
-    dice = JavaRandom(42)
-    assert [dice.below(10) for _ in range(5)] == [0, 3, 8, 4, 0]
+    dice = np.array([(42 ^ JAVA_MULTIPLIER,)], JAVA_RANDOM)
+    assert [next_int(dice[0], 10) for _ in range(5)] == [0, 3, 8, 4, 0]
 
 
 @pytest.mark.parametrize("seed", [-(2**63), -1, 0, 7, 2**64 - 1])

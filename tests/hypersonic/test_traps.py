@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 
 from botdojo.core.budget import Budget
+from botdojo.core.jit import entry
 from botdojo.games.hypersonic.bots.champion import chances, traps
-from botdojo.games.hypersonic.bots.champion.outlook import new_memo
+from botdojo.games.hypersonic.bots.champion.outlook import MEMO, start_memo
+from botdojo.games.hypersonic.bots.champion.situation import SITUATION
 from botdojo.games.hypersonic.model import advance, observe, to_action, to_world
 from botdojo.games.hypersonic.protocol import Action, Bomb
 from botdojo.games.hypersonic.sketch import sketch
@@ -88,6 +90,13 @@ def chance(worlds, turns):
     return chances.PATIENCE * max(mean(chance(w, turns - 1) for w in each) for each in by_attack)
 
 
+@entry
+def search(hunts, nows, memos, odds, meter):
+    start_memo(memos[0], 1.0, True)
+    traps.find_traps(hunts[0], nows[0], memos[0], meter)
+    chances.weigh_chances(hunts[0], odds[0])
+
+
 def hunted(seed, depth):
     """A search of a small random board, and the world after each pair of first moves."""
     rng = random.Random(seed)
@@ -98,10 +107,11 @@ def hunted(seed, depth):
         grid[y][x] = symbol
     picture = " ".join(map("".join, grid)) + " .X0X0X"
     seen = sketch(picture, [Bomb(0, *cells[3], rng.randint(4, 7), 4)], stock=2, range=4)
-    worlds, (hunts, lines) = to_world(seen), traps.new_hunt()
+    worlds = to_world(seen)
+    hunts, nows, memos, odds = (np.zeros(1, t) for t in (traps.HUNT, SITUATION, MEMO, chances.ODDS))
     hunts[["hunter", "victim", "bystanders", "depth"]] = (1, 0, WAIT, depth)
-    lines[0]["world"], lines[0]["board"] = worlds[0], rng.getrandbits(64)
-    traps.find_traps(hunts, lines, new_memo(1.0, enabled=True), Budget().meter())
+    nows[0]["world"], nows[0]["board"] = worlds[0], rng.getrandbits(64)
+    search(hunts, nows, memos, odds, Budget().meter())
     openings = {
         (flight, attack): then(
             worlds, {0: to_action(seen, flight), 1: to_action(observe(worlds, 1), attack)}
@@ -110,17 +120,17 @@ def hunted(seed, depth):
         for attack in range(MOVES)
         if hunts[0]["caught_in"][traps.FORCED, flight, attack] != traps.ILLEGAL
     }
-    return hunts, lines, openings
+    return hunts[0]["caught_in"], odds[0]["openings"], openings
 
 
 def test_the_trap_search_agrees_with_minimax():
     depths = set()
     for seed in range(10):
-        hunts, _, openings = hunted(seed, depth=2)
+        caught_in, _, openings = hunted(seed, depth=2)
         for kind in (traps.FORCED, traps.GUESSED):
             for moves, worlds in openings.items():
                 caught = (n for n in (1, 2) if is_caught(worlds, n - 1, kind))
-                depth = hunts[0]["caught_in"][kind][moves]
+                depth = caught_in[kind][moves]
                 assert depth == next(caught, traps.NEVER)
                 depths.add(depth)
     assert depths == {1, 2, traps.NEVER}
@@ -129,9 +139,7 @@ def test_the_trap_search_agrees_with_minimax():
 def test_the_chances_agree_with_expectimax():
     values = set()
     for seed in range(4):
-        hunts, lines, openings = hunted(seed, depth=3)
-        found = np.zeros((MOVES, MOVES))
-        chances.weigh_chances(hunts, lines, chances.new_odds(), found)
+        _, found, openings = hunted(seed, depth=3)
         for moves, worlds in openings.items():
             assert found[moves] == pytest.approx(chance(worlds, 2))
             values.add(found[moves])

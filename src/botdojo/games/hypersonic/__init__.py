@@ -1,7 +1,12 @@
 """Hypersonic (CodinGame, 2016): Bomberman for two to four players. See docs/games/hypersonic.md."""
 
 from botdojo.core.game import Builtin, Game
-from botdojo.games.hypersonic.bots.params import ChampionParams, RandomParams, SurvivorParams
+from botdojo.games.hypersonic.bots.params import (
+    ChampionParams,
+    OriginalParams,
+    RandomParams,
+    SurvivorParams,
+)
 from botdojo.games.hypersonic.settings import Settings
 
 GAME = Game(
@@ -23,6 +28,11 @@ GAME = Game(
             f"{__name__}.bots.survivor:Survivor",
             "works out every escape, one fuse ahead",
             SurvivorParams,
+        ),
+        "original": Builtin(
+            f"{__name__}.bots.champion.bot:Original",
+            "the write-up's own bot: chokudai search, five turns with bombs and nine without",
+            OriginalParams,
         ),
         "champion": Builtin(
             f"{__name__}.bots.champion.bot:Champion",

@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from botdojo.core.engine import Engine, Reply, Request
 from botdojo.core.errors import ProtocolError, UserError
 from botdojo.core.game import Setup
+from botdojo.core.jit import Array, entry
 from botdojo.games.hypersonic.maps import STARTS, generate
 from botdojo.games.hypersonic.model import observe, to_world
 from botdojo.games.hypersonic.protocol import (
@@ -16,14 +19,23 @@ from botdojo.games.hypersonic.protocol import (
     parse_action,
     request_for,
 )
-from botdojo.games.hypersonic.settings import BRONZE, COUNTDOWN, LEAGUES, MAX_PLAYERS, WOOD1
+from botdojo.games.hypersonic.rules_file import STATE, count_turn, has_ended, score
+from botdojo.games.hypersonic.settings import LEAGUES, MAX_PLAYERS
 from botdojo.games.hypersonic.snapshot import Snapshot
 from botdojo.games.hypersonic.state import point
 from botdojo.games.hypersonic.umpire import Umpire
-from botdojo.search.bitboard import load, members
+from botdojo.search.bitboard import members
 
-_SURVIVAL_BONUS = 1_000_000
-_BONUS_A_TURN = 100
+
+@entry
+def _close_turn(states: Array, befores: Array, turns: int, countdown: bool) -> bool:
+    count_turn(states[0], befores[0])
+    return has_ended(states[0], turns, countdown)
+
+
+@entry
+def _score(states: Array, player: int) -> int:
+    return score(states[0], player)
 
 
 class HypersonicEngine(Engine):
@@ -36,15 +48,15 @@ class HypersonicEngine(Engine):
         players = [Player(seat, *STARTS[seat]) for seat in range(setup.players)]
         self._seen = Observation(0, 0, rows or generate(setup.seed, self._league), players, [], [])
         self._board = encode_board(self._seen)
-        self._worlds = to_world(self._seen, self._league)
+        self._states = np.zeros(1, STATE)
+        self._worlds = self._states["world"]
+        self._worlds[:] = to_world(self._seen, self._league)
         self._world = self._worlds[0]
         self._umpire = Umpire(self._worlds)
-        self._turns_lasted: dict[int, int] = {}
-        """For the players who are out."""
-        self._idle_turns = self._bare_turns = 0
+        self._over = False
 
     def requests(self) -> dict[int, Request]:
-        if self._is_over():
+        if self._over:
             return {}
         return {p.id: request_for(p.id, self.turn, self._board) for p in self._seen.players}
 
@@ -55,35 +67,20 @@ class HypersonicEngine(Engine):
                 actions[seat] = parse_action(reply.data)
             except ProtocolError as error:
                 self.fault(seat, "invalid", str(error))
-        for seat in self.faults.keys() - self._turns_lasted.keys():
+        for seat in self.faults:
             self._world["alive"] &= ~(1 << seat)
-            self._turns_lasted[seat] = self.turn
+        before, settings = self._worlds.copy(), self.setup.settings
         self._umpire.play(actions)
+        self._over = _close_turn(self._states, before, settings.turns, settings.countdown)
         self.turn += 1
-        before, self._seen = self._seen, observe(self._worlds, 0, self._umpire.item_cells)
+        self._seen = observe(self._worlds, 0, self._umpire.item_cells)
         self._board = encode_board(self._seen)
         if len(self._seen.players) < len(actions):
             for seat in actions.keys() - {player.id for player in self._seen.players}:
-                self._turns_lasted[seat] = self.turn
                 self.dismiss(seat)
-        self._idle_turns = self._idle_turns + 1 if _nothing_happened(before, self._seen) else 0
-        self._bare_turns += not load(self._world["boxes"])
-
-    def _is_over(self) -> bool:
-        settings = self.setup.settings
-        return bool(
-            len(self._seen.players) < 2
-            or self.turn >= settings.turns
-            or self._idle_turns >= COUNTDOWN
-            or (self._league < WOOD1 and self._bare_turns)
-            or (self._league == BRONZE and settings.countdown and self._bare_turns >= COUNTDOWN)
-        )
 
     def scores(self) -> list[int]:
-        """Survivors come first, then later deaths; boxes destroyed decide within each group."""
-        bonus = {seat: _BONUS_A_TURN * turns for seat, turns in self._turns_lasted.items()}
-        points = self._world["points"].tolist()
-        return [points[s] + bonus.get(s, _SURVIVAL_BONUS) for s in range(self.setup.players)]
+        return [_score(self._states, seat) for seat in range(self.setup.players)]
 
     def snapshot(self) -> Snapshot:
         flames = [point(cell) for cell in members(self._umpire.flames)]
@@ -96,9 +93,5 @@ class HypersonicEngine(Engine):
         assert set(seen.items) == set(observe(self._worlds).items)
         assert not {(i.x, i.y) for i in seen.items} & {(p.x, p.y) for p in seen.players}
         assert all(player.stock >= 0 and player.range >= 3 for player in seen.players)
-        assert len(seen.players) + len(self._turns_lasted) == self.setup.players
+        assert all(self._states[0]["lasted"][player.id] == self.turn for player in seen.players)
         assert to_world(seen)[0]["bomb_cells"] == self._world["bomb_cells"]
-
-
-def _nothing_happened(before: Observation, after: Observation) -> bool:
-    return not before.bombs and not after.bombs and all(p in before.players for p in after.players)

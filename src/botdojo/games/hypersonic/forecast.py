@@ -2,9 +2,9 @@
 
 from botdojo.core.jit import Record, inlined, kernel
 from botdojo.core.records import record
-from botdojo.games.hypersonic.rules import burn, open_cells, spread, trace
+from botdojo.games.hypersonic.rules import burn, open_cells, trace
 from botdojo.games.hypersonic.settings import FUSE, MAX_PLAYERS, WOOD1
-from botdojo.games.hypersonic.state import FLOORS, WORLD
+from botdojo.games.hypersonic.state import FLOORS, WORLD, spread
 from botdojo.search.bitboard import BITBOARD, Bits, load, only, store
 from botdojo.search.nodes import copy_record
 

@@ -1,67 +1,83 @@
 """The contest's map generator: a seed gives the map that it gave on CodinGame."""
 
-from botdojo.games.hypersonic.protocol import BOXES, FLOOR, WALL
-from botdojo.games.hypersonic.settings import (
-    EXTRA_BOMB,
-    EXTRA_RANGE,
-    HEIGHT,
-    WIDTH,
-    WOOD1,
-    WOOD3,
-)
+import numpy as np
+
+from botdojo.core.jit import Array, Record, entry, kernel, local
+from botdojo.core.records import record
+from botdojo.games.hypersonic.model import observe
+from botdojo.games.hypersonic.settings import HEIGHT, MAX_PLAYERS, WIDTH, WOOD1, WOOD3
+from botdojo.games.hypersonic.state import FLOORS, STRIDE, WORLD, cell_at, spread
+from botdojo.search.bitboard import Bits, count, has, load, only, store
 
 STARTS = ((0, 0), (WIDTH - 1, HEIGHT - 1), (WIDTH - 1, 0), (0, HEIGHT - 1))
 """By player id."""
+START_CELLS = tuple(cell_at(x, y) for x, y in STARTS)
 
 _FEWEST_BOXES, _BOX_COUNTS = 30, 36
 _ATTEMPTS = 1000
 
-
-class JavaRandom:
-    """`java.util.Random`, as far as `nextInt` with a bound that is no power of two."""
-
-    _MULTIPLIER, _INCREMENT, _MODULUS = 0x5DEECE66D, 0xB, 2**48
-
-    def __init__(self, seed: int) -> None:
-        self._state = (seed ^ self._MULTIPLIER) % self._MODULUS
-
-    def below(self, bound: int) -> int:
-        while True:
-            self._state = (self._state * self._MULTIPLIER + self._INCREMENT) % self._MODULUS
-            bits = self._state >> 17
-            if bits - bits % bound + bound <= 2**31:  # Else the top values would be favoured.
-                return bits % bound
+JAVA_RANDOM = record(state="i8")
+JAVA_MULTIPLIER, _INCREMENT, _STATE_MASK = 0x5DEECE66D, 0xB, 2**48 - 1
 
 
-def is_wall(x: int, y: int, league: int) -> bool:
-    return league >= WOOD1 and x % 2 == y % 2 == 1
+@kernel
+def next_int(random: Record, bound: int) -> int:
+    """As `java.util.Random` does it, for a bound that is no power of two."""
+    while True:
+        word = np.uint64(random["state"]) * np.uint64(JAVA_MULTIPLIER) + np.uint64(_INCREMENT)
+        random["state"] = word & np.uint64(_STATE_MASK)
+        bits: int = random["state"] >> 17
+        if bits - bits % bound + bound <= 2**31:  # Else the top values would be favoured.
+            return bits % bound
+
+
+@kernel
+def _mirrored(x: int, y: int) -> Bits:
+    right, top, bottom = WIDTH - 1 - x, STRIDE * y, STRIDE * (HEIGHT - 1 - y)
+    return only(top + x) | only(top + right) | only(bottom + x) | only(bottom + right)
+
+
+@kernel
+def place_boxes(world: Record, seed: int) -> None:
+    """Fill an empty world, by the rules of its league."""
+    random, sparse = local(JAVA_RANDOM), world["league"] < WOOD1
+    random["state"] = seed ^ JAVA_MULTIPLIER
+    extra = next_int(random, _BOX_COUNTS)
+    wanted = _FEWEST_BOXES + (0 if sparse else extra)
+    quota = 0 if world["league"] == WOOD3 else wanted // 3
+    free = load(FLOORS[world["league"]])
+    for player in range(MAX_PLAYERS):
+        free &= ~spread(only(START_CELLS[player]))
+    for _ in range(_ATTEMPTS):
+        if count(load(world["boxes"])) >= wanted:
+            break
+        x = next_int(random, WIDTH)
+        y = next_int(random, HEIGHT)
+        if has(free, STRIDE * y + x):
+            boxes = _mirrored(x, y)
+            _add_boxes(world, boxes, quota)
+            around = boxes | boxes << 1 | boxes >> 1
+            free &= ~(around | around << STRIDE | around >> STRIDE if sparse else boxes)
+
+
+@kernel
+def _add_boxes(world: Record, boxes: Bits, quota: int) -> None:
+    """They hide the first kind of item that is still short of its quota."""
+    store(world["boxes"], load(world["boxes"]) | boxes)
+    if count(load(world["range_items"])) < quota:
+        store(world["range_items"], load(world["range_items"]) | boxes)
+    elif count(load(world["bomb_items"])) < quota:
+        store(world["bomb_items"], load(world["bomb_items"]) | boxes)
+
+
+@entry
+def _generate(worlds: Array, seed: int) -> None:
+    place_boxes(worlds[0], seed)
 
 
 def generate(seed: int, league: int) -> list[str]:
     """The rows of the grid at the start of a game."""
-    random = JavaRandom(seed)
-    sparse = league < WOOD1
-    extra = random.below(_BOX_COUNTS)
-    wanted = _FEWEST_BOXES + (0 if sparse else extra)
-    quotas = dict.fromkeys((EXTRA_RANGE, EXTRA_BOMB), 0 if league == WOOD3 else wanted // 3)
-    boxes: dict[tuple[int, int], int] = {}
-    for _ in range(_ATTEMPTS):
-        if len(boxes) >= wanted:
-            break
-        x, y = random.below(WIDTH), random.below(HEIGHT)
-        crowded = sparse and any(abs(x - bx) <= 1 and abs(y - by) <= 1 for bx, by in boxes)
-        by_a_start = any(abs(x - sx) + abs(y - sy) <= 1 for sx, sy in STARTS)
-        if (x, y) in boxes or is_wall(x, y, league) or crowded or by_a_start:
-            continue
-        mirrored = {(mx, my) for mx in (x, WIDTH - 1 - x) for my in (y, HEIGHT - 1 - y)}
-        content = next((kind for kind, left in quotas.items() if left > 0), 0)
-        boxes.update(dict.fromkeys(mirrored, content))
-        if content:
-            quotas[content] -= len(mirrored)
-    return [
-        "".join(
-            BOXES[boxes[x, y]] if (x, y) in boxes else WALL if is_wall(x, y, league) else FLOOR
-            for x in range(WIDTH)
-        )
-        for y in range(HEIGHT)
-    ]
+    worlds = np.zeros(1, WORLD)
+    worlds["league"] = league
+    _generate(worlds, seed & _STATE_MASK)
+    return observe(worlds).rows

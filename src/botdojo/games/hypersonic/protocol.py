@@ -12,6 +12,8 @@ from botdojo.core.errors import ProtocolError
 from botdojo.games.hypersonic.settings import (
     EXTRA_BOMB,
     EXTRA_RANGE,
+    FIRST_RANGE,
+    FIRST_STOCK,
     FIRST_TURN_SECONDS,
     FUSE,
     HEIGHT,
@@ -26,7 +28,7 @@ BOXES = "012"
 SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
 """Left, right, up, down: the order in which the referee tries them."""
 
-_PLAYER, _BOMB, _ITEM = range(3)
+PLAYER_ENTITY, BOMB_ENTITY, ITEM_ENTITY = range(3)
 _MOST_ENTITIES = MAX_PLAYERS * (1 + FUSE) + WIDTH * HEIGHT
 _MOST_POWER = 200
 """A bound on stock and range that no game can reach."""
@@ -42,9 +44,9 @@ class Player(Struct, frozen=True, gc=False):
     id: int
     x: int
     y: int
-    stock: int = 1
+    stock: int = FIRST_STOCK
     """Bombs in hand."""
-    range: int = 3
+    range: int = FIRST_RANGE
     """A blast covers the bomb's own cell and `range - 1` more each way."""
 
 
@@ -54,7 +56,7 @@ class Bomb(Struct, frozen=True, gc=False):
     y: int
     timer: int = FUSE
     """At 1 it explodes this turn, before anyone moves."""
-    range: int = 3
+    range: int = FIRST_RANGE
 
 
 class Item(Struct, frozen=True, gc=False):
@@ -113,9 +115,9 @@ class Action(NamedTuple):
 def encode_board(seen: Observation) -> bytes:
     """The text that every living player gets."""
     lines = [*seen.rows, str(len(seen.players) + len(seen.bombs) + len(seen.items))]
-    lines += [f"{_PLAYER} {p.id} {p.x} {p.y} {p.stock} {p.range}" for p in seen.players]
-    lines += [f"{_BOMB} {b.owner} {b.x} {b.y} {b.timer} {b.range}" for b in seen.bombs]
-    lines += [f"{_ITEM} 0 {item.x} {item.y} {item.kind} {item.kind}" for item in seen.items]
+    lines += [f"{PLAYER_ENTITY} {p.id} {p.x} {p.y} {p.stock} {p.range}" for p in seen.players]
+    lines += [f"{BOMB_ENTITY} {b.owner} {b.x} {b.y} {b.timer} {b.range}" for b in seen.bombs]
+    lines += [f"{ITEM_ENTITY} 0 {item.x} {item.y} {item.kind} {item.kind}" for item in seen.items]
     return "\n".join([*lines, ""]).encode()
 
 
@@ -146,11 +148,12 @@ def parse_board(text: bytes, my_id: int = 0, turn: int = 0) -> Observation:
 def _add_entity(seen: Observation, *numbers: int) -> None:
     kind, owner, x, y, first, second = numbers
     placed = 0 <= x < WIDTH and 0 <= y < HEIGHT and 0 <= owner < MAX_PLAYERS
-    if placed and kind == _ITEM and first in (EXTRA_RANGE, EXTRA_BOMB):
+    reaches = 0 < second <= _MOST_POWER
+    if placed and kind == ITEM_ENTITY and first in (EXTRA_RANGE, EXTRA_BOMB):
         seen.items.append(Item(x, y, first))
-    elif placed and kind == _PLAYER and 0 <= first <= _MOST_POWER and 0 < second <= _MOST_POWER:
+    elif placed and kind == PLAYER_ENTITY and 0 <= first <= _MOST_POWER and reaches:
         seen.players.append(Player(owner, x, y, first, second))
-    elif placed and kind == _BOMB and 0 < first <= FUSE and 0 < second <= _MOST_POWER:
+    elif placed and kind == BOMB_ENTITY and 0 < first <= FUSE and reaches:
         seen.bombs.append(Bomb(owner, x, y, first, second))
     else:
         raise ProtocolError(f"there is no such entity as '{' '.join(map(str, numbers))}'")

@@ -19,7 +19,6 @@ from botdojo.games.hypersonic.state import (
     SLOTS_OF_PLAYER_0,
     SLOTS_OF_TURN_0,
     STAY,
-    STRIDE,
     UP,
 )
 from botdojo.search.bitboard import (
@@ -60,12 +59,6 @@ def open_cells(world: Record) -> Bits:
 def obstacles(world: Record) -> Bits:
     """What stops a blast: walls, boxes, bombs and items."""
     return ~open_cells(world) | load(world["range_items"]) | load(world["bomb_items"])
-
-
-@inlined
-def spread(cells: Bits) -> Bits:
-    """The cells and their neighbours, some of which may be off the grid."""
-    return cells | cells << 1 | cells >> 1 | cells << STRIDE | cells >> STRIDE
 
 
 @inlined
@@ -211,6 +204,15 @@ def step(world: Record, moves: Array) -> Bits:
     remove_items(world, taken)
     world["turn"] += 1
     return flames
+
+
+@kernel
+def steps_onto(world: Record, player: int, cells: Bits) -> int:
+    """The moves without a bomb, legal or not, that would end on one of these cells, as a mask."""
+    moves = 0
+    for direction in range(DIRECTIONS):
+        moves |= has(cells, NEIGHBOURS[world["cell"][player], direction]) << 2 * direction
+    return moves
 
 
 @kernel

@@ -7,6 +7,7 @@ from botdojo.core.params import Params, param
 WIDTH, HEIGHT = 13, 11
 MAX_PLAYERS = 4
 MAX_TURNS = 200
+FIRST_STOCK, FIRST_RANGE = 1, 3
 FUSE = 8
 """The timer of a bomb when it is first shown."""
 COUNTDOWN = 20
@@ -18,6 +19,10 @@ EXTRA_RANGE, EXTRA_BOMB = 1, 2
 League = Literal["wood3", "wood2", "wood1", "bronze"]
 LEAGUES: tuple[League, ...] = get_args(League)
 WOOD3, WOOD2, WOOD1, BRONZE = range(len(LEAGUES))
+
+
+def is_wall(x: int, y: int, league: int) -> bool:
+    return league >= WOOD1 and x % 2 == 1 and y % 2 == 1
 
 
 class Settings(Params):

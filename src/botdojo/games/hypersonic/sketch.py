@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from botdojo.core.errors import UserError
-from botdojo.games.hypersonic.maps import is_wall
 from botdojo.games.hypersonic.protocol import (
     BOXES,
     FLOOR,
@@ -15,7 +14,14 @@ from botdojo.games.hypersonic.protocol import (
     encode_board,
     parse_board,
 )
-from botdojo.games.hypersonic.settings import BRONZE, EXTRA_BOMB, EXTRA_RANGE, HEIGHT, WIDTH
+from botdojo.games.hypersonic.settings import (
+    BRONZE,
+    EXTRA_BOMB,
+    EXTRA_RANGE,
+    HEIGHT,
+    WIDTH,
+    is_wall,
+)
 
 _PLAYERS = "ABCD"
 _ITEMS = {"r": EXTRA_RANGE, "b": EXTRA_BOMB}

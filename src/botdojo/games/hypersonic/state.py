@@ -7,14 +7,19 @@ A player drops at most one bomb a turn and a fuse lasts eight, so each bomb has 
 `4 * (turn on which its fuse ends % 8) + owner`. Nothing ticks, and a set of bombs is a 32-bit mask.
 """
 
-import numpy as np
-
-from botdojo.core.jit import inlined
+from botdojo.core.jit import inlined, kernel
 from botdojo.core.records import record
-from botdojo.games.hypersonic.maps import is_wall
-from botdojo.games.hypersonic.protocol import SIDES
-from botdojo.games.hypersonic.settings import FUSE, HEIGHT, LEAGUES, MAX_PLAYERS, WIDTH
-from botdojo.search.bitboard import BITBOARD, SIZE, Bits, load, table
+from botdojo.games.hypersonic.settings import (
+    FUSE,
+    HEIGHT,
+    LEAGUES,
+    MAX_PLAYERS,
+    WIDTH,
+    WOOD3,
+    is_wall,
+)
+from botdojo.search.bitboard import BITBOARD, EMPTY, SIZE, Bits, has, load, only
+from botdojo.search.tables import tabulate
 
 STRIDE = 16
 CELLS = SIZE
@@ -56,49 +61,74 @@ def point(cell: int) -> tuple[int, int]:
     return int(cell) % STRIDE, int(cell) // STRIDE
 
 
-def _line(cell: int, side: int) -> list[int]:
-    """The cells from a cell, which is left out, to the edge of the grid."""
-    (x, y), (dx, dy) = point(cell), SIDES[side]
-    if x >= WIDTH or y >= HEIGHT:
-        return []
-    steps = (x, WIDTH - 1 - x, y, HEIGHT - 1 - y)[side]
-    return [cell + cell_at(dx, dy) * step for step in range(1, steps + 1)]
-
-
-def _bits(cells: list[int]) -> Bits:
-    return sum(1 << cell for cell in cells)
-
-
-def _crosses(cell: int) -> list[Bits]:
-    crosses = [0, 1 << cell]
-    for step in range(WIDTH - 1):
-        crosses.append(crosses[-1] | _bits([ln[step] for ln in _LINES[cell] if step < len(ln)]))
-    return crosses
-
-
-_LINES = [[_line(cell, side) for side in range(STAY)] for cell in range(CELLS)]
-
-FLOORS = table(
-    _bits([cell_at(x, y) for y in range(HEIGHT) for x in range(WIDTH) if not is_wall(x, y, league)])
-    for league in range(len(LEAGUES))
-)
-"""By league, the cells that are no wall."""
-RAYS = table(_bits(line) for lines in _LINES for line in lines).reshape(CELLS, STAY)
-"""By cell and direction, all that lies beyond it."""
-CROSSES = table(cross for cell in range(CELLS) for cross in _crosses(cell)).reshape(CELLS, -1)
-"""By cell and range up to `WIDTH`, what a bomb would blast on an empty grid."""
-NEIGHBOURS = np.array(
-    [[line[0] if line else cell for line in (*_LINES[cell], [])] for cell in range(CELLS)], np.int16
-)
-"""By cell and direction, the next cell; at the grid's edge, the cell itself."""
-
 FARTHEST = WIDTH + HEIGHT - 2
-_YS, _XS = np.divmod(np.arange(CELLS), STRIDE)
-DISTANCES = (abs(_XS - _XS[:, None]) + abs(_YS - _YS[:, None])).astype(np.int8)
-"""The Manhattan distance between any two cells."""
-_WITHIN = DISTANCES[:, None, :] <= np.arange(FARTHEST + 1)[:, None]
-DIAMONDS = np.packbits(_WITHIN, axis=2, bitorder="little").view(BITBOARD)[..., 0].copy()
+_OFFSETS = (-1, 1, -STRIDE, STRIDE, 0)
+_is_wall = kernel(is_wall)
+
+
+@inlined
+def spread(cells: Bits) -> Bits:
+    """The cells and their neighbours, some of which may be off the grid."""
+    return cells | cells << 1 | cells >> 1 | cells << STRIDE | cells >> STRIDE
+
+
+@kernel
+def _floor(league: int) -> Bits:
+    floor = EMPTY
+    for y in range(HEIGHT):
+        for x in range(WIDTH):
+            if not _is_wall(x, y, league):
+                floor |= only(STRIDE * y + x)
+    return floor
+
+
+@kernel
+def _neighbour(cell: int, direction: int) -> int:
+    grid, onward = load(FLOORS[WOOD3]), cell + _OFFSETS[direction]
+    return onward if has(grid, cell) and onward >= 0 and has(grid, onward) else cell
+
+
+@kernel
+def _ray(cell: int, side: int) -> Bits:
+    ray = EMPTY
+    while NEIGHBOURS[cell, side] != cell:
+        cell = NEIGHBOURS[cell, side]
+        ray |= only(cell)
+    return ray
+
+
+@kernel
+def _diamond(cell: int, steps: int) -> Bits:
+    grid, diamond = load(FLOORS[WOOD3]), only(cell)
+    while steps and diamond != grid:
+        diamond, steps = spread(diamond) & grid, steps - 1
+    return diamond
+
+
+@kernel
+def _cross(cell: int, reach: int) -> Bits:
+    cross = only(cell)
+    for side in range(STAY):
+        cross |= load(RAYS[cell, side])
+    return cross & load(DIAMONDS[cell, reach - 1]) if reach else EMPTY
+
+
+FLOORS = tabulate(_floor, BITBOARD, len(LEAGUES))
+"""By league, the cells that are no wall."""
+NEIGHBOURS = tabulate(_neighbour, "i2", CELLS, DIRECTIONS)
+"""By cell and direction, the next cell; at the grid's edge, the cell itself."""
+RAYS = tabulate(_ray, BITBOARD, CELLS, STAY)
+"""By cell and direction, all that lies beyond it."""
+DIAMONDS = tabulate(_diamond, BITBOARD, CELLS, FARTHEST + 1)
 """By cell and distance, the cells within it."""
+CROSSES = tabulate(_cross, BITBOARD, CELLS, WIDTH + 1)
+"""By cell and range up to `WIDTH`, what a bomb would blast on an empty grid."""
+
+
+@kernel
+def distance(cell: int, other: int) -> int:
+    """The Manhattan distance."""
+    return abs(cell % STRIDE - other % STRIDE) + abs(cell // STRIDE - other // STRIDE)
 
 
 @inlined
@@ -106,7 +136,7 @@ def distance_to(targets: Bits, cell: int) -> int:
     """The Manhattan distance from a cell to the nearest target, or 0 if there is none."""
     if not targets:
         return 0
-    distance = 0
-    while distance < FARTHEST and not load(DIAMONDS[cell, distance]) & targets:
-        distance += 1
-    return distance
+    steps = 0
+    while steps < FARTHEST and not load(DIAMONDS[cell, steps]) & targets:
+        steps += 1
+    return steps

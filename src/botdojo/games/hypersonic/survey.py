@@ -13,7 +13,7 @@ from botdojo.games.hypersonic.state import CELLS, MOVES, WAIT, WORLD, cell_at
 from botdojo.search.bitboard import EMPTY, count, first, load, rest
 from botdojo.search.nodes import copy_record
 
-_SURVEY = record(
+SURVEY = record(
     forecast=FORECAST,
     world=WORLD,
     moves=("i8", MAX_PLAYERS),
@@ -26,7 +26,8 @@ ILLEGAL = -1
 
 
 @kernel
-def _try_moves(survey: Record, world: Record, player: int) -> None:
+def try_moves(survey: Record, world: Record, player: int) -> None:
+    """Fill in the turns that each move leaves to live, and the `forecast` of the world itself."""
     after, moves, legal = survey["world"], survey["moves"], legal_moves(world, player)
     forecast = survey["forecast"]
     moves[:] = WAIT
@@ -41,14 +42,14 @@ def _try_moves(survey: Record, world: Record, player: int) -> None:
             remove_items(after, ~EMPTY)
             foresee(forecast, after)
             survey["turns_unshielded"][move] = turns_to_live(forecast, after["cell"][player])
+    foresee(forecast, world)
 
 
 @entry
 def _take(surveys: Array, worlds: Array, player: int) -> None:
     survey, world = surveys[0], worlds[0]
-    _try_moves(survey, world, player)
+    try_moves(survey, world, player)
     forecast = survey["forecast"]
-    foresee(forecast, world)
     for ahead in range(forecast["length"] - 1, -1, -1):
         flames = load(forecast["turns"][ahead]["flames"])
         while flames:
@@ -65,7 +66,7 @@ class Survey:
     def __init__(self, seen: Observation) -> None:
         self._seen = seen
         self.worlds = to_world(seen)
-        surveys = np.zeros(1, _SURVEY)
+        surveys = np.zeros(1, SURVEY)
         _take(surveys, self.worlds, seen.my_id)
         self._survey = surveys[0]
         self.settled: Record = self._survey["forecast"]["world"]

@@ -31,7 +31,8 @@ class ChampionParams(BotParams):
     memo: bool = param(True, doc="remember what each board's bombs will do")
     cell_cap: bool = param(True, doc="limit the states in the beam that stand on one cell")
     crowding: float = param(0.08, 0.01, 0.5, "that limit, as a share of the beam", log=True)
-    errands: bool = param(True, doc="plan in whole walks: never turn back while nothing happens")
+    errands: bool = param(True, doc="never turn back while nothing happens")
+    walks: bool = param(False, doc="plan in walks to a few goals, rather than step by step")
 
     # The evaluation
     urgency: bool = param(True, doc="count a gain for more the sooner it comes")
@@ -72,9 +73,41 @@ class ChampionParams(BotParams):
     hunt_value: float = param(1.1, 0, 10, "value, in kills, of a trap, times its chance")
     chances: bool = param(True, doc="also lay traps that work only if the enemy steps wrong")
     ambush: float = param(0.1, 0, 1, "value, in kills, of a bomb that cuts an enemy's plan off")
+    death_check: bool = param(False, doc="ask MCTS, where all reply, which moves risk death")
+    death_check_cost: float = param(1.0, 0, 10, "cost, in lives, of a move on which it always dies")
     trade: bool = param(True, doc="in a duel, die with the enemy where that wins")
     endgame: bool = param(
         True, doc="count the box race: fight when it is lost, flee when it is won"
     )
     hope: float = param(0.3, 0, 1, "the lead that we may still gain, as a share of the boxes left")
     enemy_pull: float = param(0.08, 0, 0.3, "value a turn of each step in a fight or a flight")
+
+
+class OriginalParams(ChampionParams):
+    """p_shiki37's choices, and none of our additions."""
+
+    # His search: five turns with bombs, then nine to escape them
+    search: Literal["beam", "chokudai", "mcts"] = "chokudai"
+    depth: int = 5
+    escape: int = 9
+    cell_cap: bool = False
+    errands: bool = False
+
+    # His evaluation: every item is worth the same, and less than a box
+    bomb_item: float = 0.8
+    bomb_decay: float = 1.0
+    range_item: float = 0.4
+    range_decay: float = 1.0
+    late_items: float = 1.0
+    fuse_cost: float = 0.0
+    rivalry: float = 0.0
+    territory: bool = True
+    tailgating: bool = True
+
+    # He expected each enemy to bomb at once, and no more
+    predict: bool = False
+    traps: bool = False
+    hunt: bool = False
+    chances: bool = False
+    trade: bool = False
+    endgame: bool = False

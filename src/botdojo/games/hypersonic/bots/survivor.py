@@ -21,11 +21,11 @@ from botdojo.games.hypersonic.state import (
     BOMB,
     CELLS,
     DIRECTIONS,
-    DISTANCES,
     NEIGHBOURS,
     STAY,
     WAIT,
     WORLD,
+    distance,
     distance_to,
 )
 from botdojo.search.bitboard import EMPTY, has, load
@@ -46,7 +46,7 @@ _TABLE = record(
 @kernel
 def _fill(table: Record, world: Record, me: int, params: Record) -> None:
     forecast, values, items = table["forecast"], table["values"], loose_items(world)
-    from_start, boxes_left = DISTANCES[world["cell"][me]], load(forecast["world"]["boxes"])
+    start, boxes_left = world["cell"][me], load(forecast["world"]["boxes"])
     for cell in range(CELLS):
         values[FUSE, cell] = 0
         table["appeal"][cell] = _TURN_ALIVE - params["box_pull"] * distance_to(boxes_left, cell)
@@ -62,7 +62,7 @@ def _fill(table: Record, world: Record, me: int, params: Record) -> None:
                 if has(walkable, NEIGHBOURS[cell, side]):
                     best = max(best, values[ahead + 1, NEIGHBOURS[cell, side]])
             # Only a walk straight away from the start is this far now, so no item counts twice.
-            if has(items, cell) and from_start[cell] == ahead + 1:
+            if has(items, cell) and distance(start, cell) == ahead + 1:
                 best += params["item"]
             values[ahead, cell] = 0 if has(flames, cell) else best + table["appeal"][cell]
 

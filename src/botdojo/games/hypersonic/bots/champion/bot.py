@@ -1,56 +1,88 @@
-"""The champion's turn, as a sequence of ideas."""
+"""The champion's turn, as a sequence of ideas. All of it but the drawing is compiled."""
 
-from botdojo.core.bot import Bot
-from botdojo.core.budget import Budget
-from botdojo.games.hypersonic.bots.champion.outlook import new_memo
+from typing import NamedTuple
+
+import numpy as np
+
+from botdojo.core.jit import Array, Record, entry, kernel
+from botdojo.core.records import record
+from botdojo.games.hypersonic.bots.champion.melee import ask_mcts, new_melee
+from botdojo.games.hypersonic.bots.champion.outlook import MEMO, start_memo
 from botdojo.games.hypersonic.bots.champion.overlays import draw_thoughts
-from botdojo.games.hypersonic.bots.champion.planner import Planner
-from botdojo.games.hypersonic.bots.champion.race import Race, Stance
-from botdojo.games.hypersonic.bots.champion.situation import Situation, blasts_kill
-from botdojo.games.hypersonic.bots.champion.tactics import DEATH, Tactics
-from botdojo.games.hypersonic.bots.params import ChampionParams
-from botdojo.games.hypersonic.model import to_action
-from botdojo.games.hypersonic.protocol import Action, Observation
-from botdojo.games.hypersonic.sketch import sketch
-from botdojo.games.hypersonic.survey import Survey
+from botdojo.games.hypersonic.bots.champion.planner import (
+    MCTS,
+    PLANNER,
+    Searches,
+    new_searches,
+    plan_own_moves,
+    predict_enemies,
+    start_planner,
+)
+from botdojo.games.hypersonic.bots.champion.situation import SITUATION, take_stock
+from botdojo.games.hypersonic.bots.champion.tactics import DEATH, TACTICS, price_first_moves
+from botdojo.games.hypersonic.bots.kernel_bot import HypersonicKernelBot
+from botdojo.games.hypersonic.bots.params import ChampionParams, OriginalParams
+from botdojo.games.hypersonic.state import MOVES
+from botdojo.rules.bot import Observation, Program
+from botdojo.search.mcts import Tree
+
+_THOUGHTS = record(now=SITUATION, memo=MEMO, tactics=TACTICS, planner=PLANNER)
 
 
-class Champion(Bot[Observation, Action]):
+class Memory(NamedTuple):
+    thoughts: Array
+    searches: Searches
+    tree: Tree
+
+
+@entry
+def think(memory: Memory, params: Record, turn: Record, budget: Record) -> None:
+    thoughts = memory.thoughts[0]
+    now, memo = thoughts["now"], thoughts["memo"]
+    tactics, planner = thoughts["tactics"], thoughts["planner"]
+    first_moves = tactics["first_moves"]
+    # 1. Count the box race, and decide whether to farm, fight or flee.
+    take_stock(now, params, turn)
+    # 2. Price each first move by the traps that it walks into and the traps that it sets.
+    price_first_moves(tactics, params, now, memo, budget)
+    if params["death_check"] or params["search"] == MCTS:
+        ask_mcts(first_moves, planner["task"], params, now, memo, memory.tree, budget)
+    # 3. Plan for each enemy from its seat.
+    predict_enemies(planner, params, now, memo, memory.searches, budget)
+    # 4. Plan our own moves against those plans.
+    plan_own_moves(planner, first_moves, params, now, memo, memory.searches, budget)
+    # 5. No plan ends in death, so where a death is unavoidable or wins, tactics alone decide.
+    turn["moves"][now["me"]] = _choose(first_moves, planner["plans"][now["me"]])
+
+
+@kernel
+def _choose(first_moves: Array, plan: Record) -> int:
+    best = 0
+    for move in range(MOVES):
+        if first_moves[move] > first_moves[best]:
+            best = move
+    planned: int = plan["moves"][0]
+    follows_plan = plan["length"] > 0 and first_moves[planned] > first_moves[best] - DEATH / 2
+    return planned if follows_plan else best
+
+
+@entry
+def set_up(memory: Memory, params: Record) -> None:
+    thoughts = memory.thoughts[0]
+    start_memo(thoughts["memo"], params["discount"] if params["urgency"] else 1.0, params["memo"])
+    start_planner(thoughts["planner"], params)
+
+
+class Champion(HypersonicKernelBot):
     Params = ChampionParams
-    params: ChampionParams
 
-    def __init__(self) -> None:
-        params = self.params
-        memos = new_memo(params.discount if params.urgency else 1.0, enabled=params.memo)
-        self._race = Race()
-        self._tactics = Tactics(params, memos)
-        self._planner = Planner(params, memos, self.seed)
+    def program(self) -> Program:
+        memory = Memory(np.zeros(1, _THOUGHTS), new_searches(self.params), new_melee(self.params))
+        return Program(think, memory, set_up)
 
-    @classmethod
-    def warm_up(cls) -> None:
-        for search in ChampionParams.fields()["search"].choices:
-            cls.create(search=search).act(sketch("A.B"), Budget(nodes=10))
+    def explain(self, observation: Observation) -> None:
+        draw_thoughts(self.draw, self.memory.thoughts[0])
 
-    def act(self, observation: Observation, budget: Budget) -> Action:
-        # 1. Count the box race, and decide whether to farm, fight or flee.
-        now = self._take_stock(observation)
-        # 2. Price each first move by the traps that it walks into and the traps that it sets.
-        first_moves = self._tactics.first_moves(now, budget)
-        # 3. Plan for each enemy from its seat.
-        scripts = self._planner.predict(now, budget)
-        # 4. Plan our own moves against those plans.
-        plan = self._planner.plan(now, first_moves, scripts, budget)
-        if self.draw:
-            draw_thoughts(self.draw, now, first_moves, plan, scripts)
-        # 5. No plan ends in death, so where a death is unavoidable or wins, tactics alone decide.
-        move = int(first_moves.argmax())
-        if plan.moves and first_moves[plan.moves[0]] > first_moves[move] - DEATH / 2:
-            move = plan.moves[0]
-        return to_action(observation, move)
 
-    def _take_stock(self, seen: Observation) -> Situation:
-        survey = Survey(seen)
-        self._race.update(seen, survey)
-        counts = self.params.endgame and blasts_kill(survey.worlds)
-        stance = self._race.stance(self.params.hope) if counts else Stance.FARM
-        return Situation(seen, survey, self._race, stance, self.rng.getrandbits(64))
+class Original(Champion):
+    Params = OriginalParams

@@ -4,14 +4,12 @@ The victim is taken to be careful but short-sighted, as most bots are. Of the st
 bomb can punish, it takes any. The hunter chooses the move with the best chance.
 """
 
-import numpy as np
-
-from botdojo.core.jit import Array, Record, entry, inlined, kernel
+from botdojo.core.jit import Array, Record, inlined, kernel
 from botdojo.core.records import record
 from botdojo.games.hypersonic.bots.champion.traps import FORCED, ILLEGAL, MOST_LINES
 from botdojo.games.hypersonic.forecast import step_back
-from botdojo.games.hypersonic.rules import open_cells, spread
-from botdojo.games.hypersonic.state import CELLS, DIAMONDS, MOVES, NEIGHBOURS
+from botdojo.games.hypersonic.rules import open_cells
+from botdojo.games.hypersonic.state import CELLS, DIAMONDS, MOVES, NEIGHBOURS, spread
 from botdojo.search.bitboard import (
     BITBOARD,
     EMPTY,
@@ -28,30 +26,30 @@ from botdojo.search.bitboard import (
 PATIENCE = 0.9
 """What a kill keeps of its worth for each turn's wait, or the hunter would wait for ever."""
 
-_ODDS = record(
+_LINE_ODDS = record(
     risky=BITBOARD,  # the cells on which the victim is dead, or has a chance of dying
     chance=("f4", CELLS),  # on those where it is not dead yet
 )
+ODDS = record(
+    openings=("f8", (MOVES, MOVES)),  # of a kill, by the victim's first move and the hunter's
+    lines=(_LINE_ODDS, MOST_LINES),
+)
 
 
-def new_odds() -> Array:
-    """The memory of `weigh_chances`."""
-    return np.zeros(MOST_LINES, _ODDS)
-
-
-@entry
-def weigh_chances(hunts: Array, lines: Array, odds: Array, chances: Array) -> None:
-    """After `find_traps`: the chance of a kill, by the victim's first move and the hunter's."""
-    hunt, root = hunts[0], lines[0]["world"]
+@kernel
+def weigh_chances(hunt: Record, odds: Record) -> None:
+    """After `find_traps`, fill in the odds of the legal `openings`."""
+    lines, root = hunt["lines"], hunt["lines"][0]["world"]
     start = root["cell"][hunt["victim"]]
     for index in range(hunt["size"] - 1, 0, -1):
         reach = load(DIAMONDS[start, lines[index]["world"]["turn"] - root["turn"]])
-        _weigh_line(lines, odds, index, reach)
+        _weigh_line(lines, odds["lines"], index, reach)
     for flight in range(MOVES):
         for attack in range(MOVES):
             if hunt["caught_in"][FORCED, flight, attack] != ILLEGAL:
                 opening, cell = hunt["openings"][flight, attack], NEIGHBOURS[start, flight >> 1]
-                chances[flight, attack] = _chance(lines[opening], odds[opening], cell)
+                chance = _chance(lines[opening], odds["lines"][opening], cell)
+                odds["openings"][flight, attack] = chance
 
 
 @inlined
@@ -66,7 +64,8 @@ def _weigh_line(lines: Array, odds: Array, index: int, reach: Bits) -> None:
     line = lines[index]
     walkable, quiet = open_cells(line["world"]), load(line["quiet"])
     careful, possible, risky = ~EMPTY, EMPTY, EMPTY
-    for child in line["children"][: line["branches"]]:
+    for branch in range(line["branches"]):
+        child = line["children"][branch]
         careful &= load(lines[child]["quiet"])
         possible |= load(lines[child]["quiet"])
         risky |= load(odds[child]["risky"])
@@ -84,7 +83,8 @@ def _weigh_line(lines: Array, odds: Array, index: int, reach: Bits) -> None:
 @inlined
 def _best_attack(lines: Array, odds: Array, line: Record, steps: Bits) -> float:
     best = 0.0
-    for child in line["children"][: line["branches"]]:
+    for branch in range(line["branches"]):
+        child = line["children"][branch]
         total, cells = 0.0, steps & load(odds[child]["risky"])
         while cells:
             total += _chance(lines[child], odds[child], first(cells))

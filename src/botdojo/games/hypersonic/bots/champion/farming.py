@@ -8,12 +8,12 @@ import numpy as np
 from botdojo.core.jit import Array, Record, inlined, kernel, lowest_bit, popcount
 from botdojo.core.records import record
 from botdojo.games.hypersonic.bots.champion.outlook import (
-    ITEM_KEYS,
     board_change,
     bomb_key,
     outlook_of,
     player_key,
 )
+from botdojo.games.hypersonic.bots.champion.walks import WALKS, choose_goals, steps_towards
 from botdojo.games.hypersonic.rules import (
     burn,
     can_drop,
@@ -31,11 +31,13 @@ from botdojo.games.hypersonic.state import (
     NEIGHBOURS,
     SLOTS_OF_PLAYER_0,
     STAY,
+    WAIT,
     WORLD,
     distance_to,
 )
-from botdojo.search.bitboard import has, load, only
+from botdojo.search.bitboard import BITBOARD, EMPTY, has, load, only, store
 from botdojo.search.nodes import copy_record, node_type
+from botdojo.search.zobrist import key_of_cells
 
 MAX_DEPTH = 64
 MOST_ITEMS = 16
@@ -43,6 +45,7 @@ MOST_ITEMS = 16
 OFF_SCRIPT = -1
 
 _WITHOUT_BOMBS = sum(1 << move for move in range(0, MOVES, 2))
+_ALL_MOVES = (1 << MOVES) - 1
 _BOMB_COST = 0.01
 """Of two equal plans, the one without a needless bomb is better."""
 _SERIAL_SALT = np.uint64(0x9E37_79B9)
@@ -57,14 +60,18 @@ NODE = node_type(
     placement="f4",
     ambushes="f4",
     eventful="?",  # whether the last turn gave a reason to turn back
+    goals=BITBOARD,  # in plans made of walks, where this one may yet end
 )
 
 TASK = record(
     player="i8",
     first_turn="i8",
-    bomb_turns="i8",
+    turns="i8",
+    bomb_turns="i8",  # the first of them, in which it may drop bombs
     dedupe="?",
     errands="?",
+    by_walks="?",
+    lives_only="?",  # for MCTS
     # Values, in boxes
     box=("f8", MAX_PLAYERS),  # by who gets it
     ambush=("f8", MAX_PLAYERS),  # of a bomb that would catch an enemy on its script
@@ -80,6 +87,7 @@ TASK = record(
     script_bomb=("i1", (MAX_DEPTH, MAX_PLAYERS)),
     # Working space
     world=WORLD,
+    walks=WALKS,
     serial="u8",
 )
 
@@ -113,6 +121,19 @@ def _moves_to_try(task: Record, parent: Record, depth: int) -> int:
     if task["errands"] and depth > 0 and came != STAY and not parent["eventful"]:
         moves &= ~(1 << 2 * (came ^ 1))
     return moves
+
+
+@kernel
+def _moves_of_walks(task: Record, memo: Record, parent: Record, depth: int) -> int:
+    """The next steps of a walk. Only between walks may a line wait, bomb or choose new goals."""
+    walks, world, me = task["walks"], parent["world"], task["player"]
+    cell, goals = world["cell"][me], load(parent["goals"])
+    steps = 0 if has(goals, cell) else steps_towards(walks, world, cell, goals)
+    if steps:
+        return steps
+    boxes = load(outlook_of(memo, world, parent["board"])["boxes_left"])
+    steps = steps_towards(walks, world, cell, choose_goals(walks, world, me, boxes))
+    return steps | 1 << WAIT | ~_WITHOUT_BOMBS if depth else _ALL_MOVES
 
 
 @inlined
@@ -153,9 +174,11 @@ def expand(context: tuple[Record, Record], parent: Record, nodes: Array, end: in
     me, before, shared = task["player"], parent["world"], task["world"]
     depth = before["turn"] - task["first_turn"]
     weight, moves = task["weight"][depth], _moves_to_try(task, parent, depth)
+    if task["by_walks"]:
+        moves &= _moves_of_walks(task, memo, parent, depth)
     copy_record(shared, before)
     exploding = _play_enemies_and_blasts(task, shared, depth)
-    shared_board = parent["board"] ^ board_change(before, shared)
+    shared_board = parent["board"] ^ board_change(memo, before, shared)
     boxes = parent["boxes"]
     for player in range(MAX_PLAYERS if exploding else 0):
         boxes += (
@@ -168,12 +191,12 @@ def expand(context: tuple[Record, Record], parent: Record, nodes: Array, end: in
         world, board, items = child["world"], shared_board, parent["items"]
         copy_record(world, shared)
         if move & BOMB:
-            board ^= bomb_key(world, drop_bomb(world, me))
+            board ^= bomb_key(memo, world, drop_bomb(world, me))
         cell = NEIGHBOURS[before["cell"][me], move >> 1]
         found_item = enter(world, me, cell)
         if found_item:
             remove_items(world, only(cell))
-            board ^= ITEM_KEYS[cell]
+            board ^= memo["item_keys"][cell]
             items += weight * item_value(task, world, me, before["range"][me])
         world["turn"] += 1
         outlook = outlook_of(memo, world, board)
@@ -188,7 +211,11 @@ def expand(context: tuple[Record, Record], parent: Record, nodes: Array, end: in
         earned = child["first_move"] + child["boxes"] + child["items"]
         earned += child["placement"] + child["ambushes"]
         child["score"] = earned + weight * _prospects(task, outlook, cell)
-        child["board"], child["key"] = board, board ^ player_key(world, me)
+        child["board"], child["key"] = board, board ^ player_key(memo, world, me)
+        if task["by_walks"]:
+            goals = EMPTY if move & BOMB else load(task["walks"]["goals"][move >> 1])
+            store(child["goals"], goals)
+            child["key"] ^= key_of_cells(memo["goal_keys"], goals)
         if not task["dedupe"]:
             task["serial"] += _SERIAL_SALT
             child["key"] = task["serial"]

@@ -1,128 +1,195 @@
 """Plans: each enemy's first, from its own seat, and then ours against those."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple
 
-import numpy as np
-
-from botdojo.core.budget import Budget
-from botdojo.core.jit import Array
-from botdojo.games.hypersonic.bots.champion.farming import MAX_DEPTH, NODE, OFF_SCRIPT, TASK
-from botdojo.games.hypersonic.bots.champion.melee import by_mcts, new_melee
-from botdojo.games.hypersonic.bots.champion.searches import by_beam, by_chokudai
-from botdojo.games.hypersonic.bots.champion.situation import Situation
+from botdojo.core.jit import Array, Record, generic, kernel, next_meter
+from botdojo.core.records import record, wide
+from botdojo.games.hypersonic.bots.champion.farming import (
+    MAX_DEPTH,
+    NODE,
+    OFF_SCRIPT,
+    TASK,
+    expand,
+)
+from botdojo.games.hypersonic.bots.champion.race import is_enemy
+from botdojo.games.hypersonic.bots.champion.situation import enemy_count
 from botdojo.games.hypersonic.bots.champion.values import add_own_aims, set_farming_values
 from botdojo.games.hypersonic.bots.params import ChampionParams
+from botdojo.games.hypersonic.settings import MAX_PLAYERS
 from botdojo.games.hypersonic.state import BOMB, CELLS, MOVES, NEIGHBOURS
-from botdojo.search.beam import Beam, new_beam
-from botdojo.search.chokudai import Queues, new_queues
-from botdojo.search.mcts import Tree
+from botdojo.search.beam import Beam, beam_search, new_beam
+from botdojo.search.chokudai import Queues, chokudai_search, new_queues
+from botdojo.search.nodes import copy_record
 
+BEAM, CHOKUDAI, MCTS = range(3)
+"""The parameter `search`, as compiled code sees it."""
+
+_NO_TURNS = wide(0)
 _WIDEST = 6000
 _CHOKUDAI_EXPANSIONS = 100_000
 _CLOCK_STRIDE = 128
 _NODES_A_TURN = 500_000
 """A first guess at what a whole turn of the clock buys."""
 _GROWTH, _MARGIN, _STEEPEST_FALL = 1.04, 0.95, 0.6
-_TERMS = ("first_move", "boxes", "items", "placement", "ambushes")
+
+_PLAN = record(
+    length="i8",
+    moves=("i8", MAX_DEPTH),
+    cells=("i8", MAX_DEPTH + 1),  # where the player stands before each move, and after the last
+    last=NODE,  # with the terms of its score
+)
+PLANNER = record(
+    plans=(_PLAN, MAX_PLAYERS),
+    task=TASK,
+    nodes_a_turn="f8",
+    finished="?",  # whether the last search reached its full depth
+)
 
 
-@dataclass(frozen=True)
-class Plan:
-    moves: list[int]
-    cells: list[int]
-    """Where the player stands before each move, and after the last."""
-    terms: dict[str, float]
-    """The parts of its score."""
+class Searches(NamedTuple):
+    """The memory of both searches. That of the one not chosen is as small as can be."""
 
-    @classmethod
-    def of(cls, now: Situation, player: int, moves: list[int], terms: dict[str, float]) -> Self:
-        cells = [int(now.worlds[0]["cell"][player])]
-        for move in moves:
-            cells.append(int(NEIGHBOURS[cells[-1], move >> 1]))
-        return cls(moves, cells, terms)
+    beam: Beam
+    queues: Queues
 
 
-class Planner:
-    def __init__(self, params: ChampionParams, memos: Array, seed: int) -> None:
-        self._params = params
-        self._memos = memos
-        self._tasks = np.zeros(1, TASK)
-        self._task = self._tasks[0]
-        self._task["dedupe"], self._task["errands"] = params.dedupe, params.errands
-        self._weights = memos[0]["discount"] ** np.arange(MAX_DEPTH)
-        self._enemy_weights = params.predict_discount ** np.arange(MAX_DEPTH)
-        self._space = _new_space(params, seed)
-        self._nodes_a_turn = float(params.nodes or _NODES_A_TURN * params.clock)
-        self._finished = True
-
-    def predict(self, now: Situation, budget: Budget) -> dict[int, Plan]:
-        """The start of what each enemy would do if everyone else stood still."""
-        params, enemies = self._params, now.seen.enemies
-        if not params.predict or isinstance(self._space, Tree):
-            return {}
-        each = params.predict_share / max(1, len(enemies))
-        self._task["script_cell"], self._task["bomb_turns"] = OFF_SCRIPT, params.predict_depth
-        self._task["weight"] = self._enemy_weights
-        scripts = {}
-        for done, enemy in enumerate(enemies):
-            set_farming_values(self._task, params, now, enemy.id)
-            plan = self._search(now, params.predict_depth, budget, each / (1 - done * each))
-            scripts[enemy.id] = Plan.of(now, enemy.id, plan.moves[: params.trust], plan.terms)
-        return scripts
-
-    def plan(
-        self, now: Situation, first_moves: Array, scripts: Mapping[int, Plan], budget: Budget
-    ) -> Plan:
-        """Our best line, given a value for each first move and what the enemies will do."""
-        params, task = self._params, self._task
-        set_farming_values(task, params, now, now.seen.my_id)
-        add_own_aims(task, params, now)
-        task["first_move"], task["bomb_turns"] = first_moves, params.depth
-        task["script_cell"], task["weight"] = OFF_SCRIPT, self._weights
-        for enemy, script in scripts.items():
-            turns = len(script.moves)
-            task["script_cell"][:turns, enemy] = script.cells[:turns]
-            task["script_bomb"][:turns, enemy] = [move & BOMB for move in script.moves]
-        plan = self._search(now, params.depth + params.escape, budget, 1.0)
-        if not params.nodes:
-            self._adjust_pace(sum(budget.counts))
-        return plan
-
-    def _search(self, now: Situation, depth: int, budget: Budget, share: float) -> Plan:
-        params, space, player = self._params, self._space, int(self._task["player"])
-        space.root[0]["world"], space.root[0]["board"] = now.worlds[0], now.board
-        pace = int(share * (self._nodes_a_turn - sum(budget.counts)))
-        meter = budget.meter(share, stride=_CLOCK_STRIDE)
-        if isinstance(space, Tree):
-            by_mcts(self._tasks, self._memos, space, meter)
-            visits = space.nodes[0]["visits"][player]
-            values = visits / max(1, visits.sum()) + self._task["first_move"]
-            return Plan.of(now, player, [int(values.argmax())], {"choice": values.max()})
-        if isinstance(space, Beam):
-            crowding = params.crowding if params.cell_cap else 1.0
-            found = by_beam(self._tasks, self._memos, space, depth, crowding, pace, meter)
-        else:
-            found = by_chokudai(self._tasks, self._memos, space, depth, meter)
-        length, self._finished = found
-        terms = {name: float(space.best[0][name]) for name in _TERMS}
-        terms["prospects"] = float(space.best[0]["score"]) - sum(terms.values())
-        return Plan.of(now, player, space.plan[:length].tolist(), terms)
-
-    def _adjust_pace(self, spent: int) -> None:
-        """Learn how many nodes a turn buys from the counts, as a bot must not read the clock."""
-        if self._finished and spent > _MARGIN * self._nodes_a_turn:
-            self._nodes_a_turn *= _GROWTH
-        elif not self._finished and spent:
-            self._nodes_a_turn = max(_MARGIN * spent, _STEEPEST_FALL * self._nodes_a_turn)
-
-
-def _new_space(params: ChampionParams, seed: int) -> Beam | Queues | Tree:
-    """The memory of the chosen search. Its pages cost nothing until they are used."""
+def new_searches(params: ChampionParams) -> Searches:
     depth = max(params.depth + params.escape, params.predict_depth)
-    if params.search == "mcts":
-        return new_melee(seed)
-    if params.search == "chokudai":
-        return new_queues(NODE, passes=_CHOKUDAI_EXPANSIONS // depth, depth=depth, branching=MOVES)
-    return new_beam(NODE, width=_WIDEST, depth=depth, branching=MOVES, niches=CELLS)
+    width = _WIDEST if params.search == "beam" else 1
+    passes = _CHOKUDAI_EXPANSIONS // depth if params.search == "chokudai" else 1
+    return Searches(
+        new_beam(NODE, width=width, depth=depth, branching=MOVES, niches=CELLS),
+        new_queues(NODE, passes=passes, depth=depth, branching=MOVES),
+    )
+
+
+@kernel
+def start_planner(planner: Record, params: Record) -> None:
+    task = planner["task"]
+    task["dedupe"], task["errands"] = params["dedupe"], params["errands"]
+    task["by_walks"] = params["walks"]
+    planner["nodes_a_turn"] = _NODES_A_TURN * params["clock"]
+    if params["nodes"]:
+        planner["nodes_a_turn"] = params["nodes"]
+
+
+@generic
+def predict_enemies(
+    planner: Record, params: Record, now: Record, memo: Record, searches: Searches, budget: Record
+) -> None:
+    """The start of what each enemy would do if everyone else stood still."""
+    each, done = params["predict_share"] / max(1, enemy_count(now)), 0
+    for player in range(MAX_PLAYERS):
+        script = planner["plans"][player]
+        script["length"] = 0
+        if params["predict"] and params["search"] != MCTS and is_enemy(now["race"], player):
+            set_farming_values(planner["task"], params, now, player)
+            set_horizon(
+                planner["task"], params["predict_depth"], _NO_TURNS, params["predict_discount"]
+            )
+            _search(planner, params, now, memo, searches, budget, each / (1 - done * each))
+            script["length"], done = min(script["length"], params["trust"]), done + 1
+
+
+@generic
+def plan_own_moves(
+    planner: Record,
+    first_moves: Array,
+    params: Record,
+    now: Record,
+    memo: Record,
+    searches: Searches,
+    budget: Record,
+) -> None:
+    """Our best line, given a value for each first move and what the enemies will do."""
+    if params["search"] != MCTS:
+        _set_own_task(planner, params, now, first_moves, memo["discount"])
+        _search(planner, params, now, memo, searches, budget, 1.0)
+    if not params["nodes"]:
+        _adjust_pace(planner, _nodes_spent(budget))
+
+
+@kernel
+def _set_own_task(
+    planner: Record, params: Record, now: Record, first_moves: Array, discount: float
+) -> None:
+    task = planner["task"]
+    set_farming_values(task, params, now, now["me"])
+    add_own_aims(task, params, now)
+    set_horizon(task, params["depth"], params["escape"], discount)
+    for move in range(MOVES):
+        task["first_move"][move] = first_moves[move]
+    for enemy in range(MAX_PLAYERS):
+        script = planner["plans"][enemy]
+        for ahead in range(script["length"]):
+            task["script_cell"][ahead, enemy] = script["cells"][ahead]
+            task["script_bomb"][ahead, enemy] = script["moves"][ahead] & BOMB
+
+
+@kernel
+def set_horizon(task: Record, bomb_turns: int, escape_turns: int, discount: float) -> None:
+    task["bomb_turns"], task["turns"] = bomb_turns, bomb_turns + escape_turns
+    weight = 1.0
+    for ahead in range(MAX_DEPTH):
+        task["weight"][ahead], weight = weight, weight * discount
+        for player in range(MAX_PLAYERS):
+            task["script_cell"][ahead, player] = OFF_SCRIPT
+
+
+@kernel
+def _search(
+    planner: Record,
+    params: Record,
+    now: Record,
+    memo: Record,
+    searches: Searches,
+    budget: Record,
+    share: float,
+) -> None:
+    """Solve the task on a share of what is left of the budget, and note its player's plan."""
+    task, beam, queues = planner["task"], searches.beam, searches.queues
+    context, plan, turns = (task, memo), planner["plans"][task["player"]], task["turns"]
+    pace = int(share * (planner["nodes_a_turn"] - _nodes_spent(budget)))
+    meter = next_meter(budget, share, _CLOCK_STRIDE)
+    if params["search"] == CHOKUDAI:
+        _set_root(queues.root[0], now)
+        length, finished = chokudai_search(expand, context, queues, turns, meter)
+        _note_plan(plan, now["world"]["cell"][task["player"]], queues.plan, length, queues.best[0])
+    else:
+        _set_root(beam.root[0], now)
+        crowding = params["crowding"] if params["cell_cap"] else 1.0
+        length, finished = beam_search(expand, context, beam, turns, crowding, pace, meter)
+        _note_plan(plan, now["world"]["cell"][task["player"]], beam.plan, length, beam.best[0])
+    planner["finished"] = finished
+
+
+@kernel
+def _set_root(root: Record, now: Record) -> None:
+    copy_record(root["world"], now["world"])
+    root["board"] = now["board"]
+
+
+@kernel
+def _note_plan(plan: Record, start: int, moves: Array, length: int, last: Record) -> None:
+    plan["length"], plan["cells"][0] = length, start
+    copy_record(plan["last"], last)
+    for ahead in range(length):
+        plan["moves"][ahead] = moves[ahead]
+        plan["cells"][ahead + 1] = NEIGHBOURS[plan["cells"][ahead], moves[ahead] >> 1]
+
+
+@kernel
+def _nodes_spent(budget: Record) -> int:
+    spent = 0
+    for meter in range(budget["used"]):
+        spent += budget["meters"][meter]["spent"]
+    return spent
+
+
+@kernel
+def _adjust_pace(planner: Record, spent: int) -> None:
+    """Learn how many nodes a turn buys from the counts, as a bot must not read the clock."""
+    if planner["finished"] and spent > _MARGIN * planner["nodes_a_turn"]:
+        planner["nodes_a_turn"] *= _GROWTH
+    elif not planner["finished"] and spent:
+        planner["nodes_a_turn"] = max(_MARGIN * spent, _STEEPEST_FALL * planner["nodes_a_turn"])

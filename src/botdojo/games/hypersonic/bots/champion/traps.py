@@ -10,10 +10,8 @@ the hunter always knows the victim's next step. After the first turn the victim 
 takes no item, and third parties do nothing.
 """
 
-import numpy as np
-
 from botdojo.core.budget import Meter
-from botdojo.core.jit import Array, Record, entry, kernel, lowest_bit, spend
+from botdojo.core.jit import Record, kernel, lowest_bit, spend
 from botdojo.core.records import record
 from botdojo.games.hypersonic.bots.champion.outlook import board_change, outlook_of, player_key
 from botdojo.games.hypersonic.forecast import foresee, refuge, step_back, turns_to_live
@@ -28,7 +26,7 @@ NEVER = 99
 """In place of the depth of a trap."""
 ILLEGAL = -1
 FORCED, GUESSED = range(2)
-_KINDS = 2
+KINDS = 2
 
 # What it takes for a hunter who blows itself up to have caught the victim.
 NO_CATCH, DIES_SOONER, DIES_NO_LATER = range(3)
@@ -41,31 +39,27 @@ _LINE = record(
     key="u8",
     flames=BITBOARD,
     quiet=BITBOARD,  # where the victim survives if the hunter does no more
-    safe=(BITBOARD, _KINDS),  # where it survives all that has been searched
+    safe=(BITBOARD, KINDS),  # where it survives all that has been searched
     doomed="?",  # the hunter is, and so goes no further
     branches="i4",
     children=("i4", MOVES),
 )
-_HUNT = record(
+HUNT = record(
     hunter="i8",
     victim="i8",
     suicide="i8",
     bystanders="i8",  # their first move
     depth="i8",
     # By kind of trap, the victim's first move and the hunter's, the turns that the hunter needs
-    caught_in=("i8", (_KINDS, MOVES, MOVES)),
+    caught_in=("i8", (KINDS, MOVES, MOVES)),
     # Working space
     openings=("i8", (MOVES, MOVES)),
     moves=("i8", MAX_PLAYERS),
     layer="i8",  # the first line of the depth being listed
     size="i8",
     slots=("i4", table_size(MOST_LINES // 8)),
+    lines=(_LINE, MOST_LINES),
 )
-
-
-def new_hunt() -> tuple[Array, Array]:
-    """The memory of `find_traps`: a record for its question and answer, and its lines."""
-    return np.zeros(1, _HUNT), np.zeros(MOST_LINES, _LINE)
 
 
 @kernel
@@ -84,15 +78,16 @@ def _judge(hunt: Record, line: Record, memo: Record) -> None:
 
 
 @kernel
-def _follow(hunt: Record, lines: Array, memo: Record, parent: Record) -> int:
+def _follow(hunt: Record, memo: Record, parent: Record) -> int:
     """The line that `hunt["moves"]` lead to, which is added if it is new."""
+    lines = hunt["lines"]
     line = lines[hunt["size"]]
     world = line["world"]
     copy_record(world, parent["world"])
     store(parent["flames"], step(world, hunt["moves"]))
     world["alive"] &= 1 << hunt["hunter"]
-    line["board"] = parent["board"] ^ board_change(parent["world"], world)
-    line["key"] = line["board"] ^ player_key(world, hunt["hunter"])
+    line["board"] = parent["board"] ^ board_change(memo, parent["world"], world)
+    line["key"] = line["board"] ^ player_key(memo, world, hunt["hunter"])
     slot = slot_of(hunt["slots"], line["key"])
     index: int = hunt["slots"][slot]
     if not hunt["layer"] <= index < hunt["size"] or lines[index]["key"] != line["key"]:
@@ -103,9 +98,9 @@ def _follow(hunt: Record, lines: Array, memo: Record, parent: Record) -> int:
 
 
 @kernel
-def _open(hunt: Record, lines: Array, memo: Record) -> None:
+def _open(hunt: Record, memo: Record) -> None:
     """List the first turn, in which both sides move."""
-    root, moves = lines[0], hunt["moves"]
+    root, moves = hunt["lines"][0], hunt["moves"]
     flights, attacks = (
         legal_moves(root["world"], hunt["victim"]),
         legal_moves(root["world"], hunt["hunter"]),
@@ -115,35 +110,36 @@ def _open(hunt: Record, lines: Array, memo: Record) -> None:
     for flight in range(MOVES):
         for attack in range(MOVES):
             legal = flights >> flight & attacks >> attack & 1
-            for kind in range(_KINDS):
+            for kind in range(KINDS):
                 hunt["caught_in"][kind, flight, attack] = NEVER if legal else ILLEGAL
             if legal:
                 moves[hunt["victim"]], moves[hunt["hunter"]] = flight, attack
-                hunt["openings"][flight, attack] = _follow(hunt, lines, memo, root)
+                hunt["openings"][flight, attack] = _follow(hunt, memo, root)
     moves[:] = WAIT
 
 
 @kernel
-def _deepen(hunt: Record, lines: Array, memo: Record, meter: Meter) -> bool:
+def _deepen(hunt: Record, memo: Record, meter: Meter) -> bool:
     """Extend every line by a turn. False if memory or the meter runs out first."""
     start, hunt["layer"] = hunt["layer"], hunt["size"]
     for index in range(start, hunt["layer"]):
-        line = lines[index]
+        line = hunt["lines"][index]
         if line["doomed"]:
             continue
         attacks = legal_moves(line["world"], hunt["hunter"])
         while attacks:
-            if hunt["size"] == len(lines) or not spend(meter, 1):
+            if hunt["size"] == MOST_LINES or not spend(meter, 1):
                 return False
             hunt["moves"][hunt["hunter"]] = lowest_bit(attacks)
             attacks &= attacks - 1
-            line["children"][line["branches"]] = _follow(hunt, lines, memo, line)
+            line["children"][line["branches"]] = _follow(hunt, memo, line)
             line["branches"] += 1
     return True
 
 
 @kernel
-def _back_up(hunt: Record, lines: Array) -> None:
+def _back_up(hunt: Record) -> None:
+    lines = hunt["lines"]
     for index in range(hunt["size"] - 1, 0, -1):
         line = lines[index]
         forced = guessed = load(line["quiet"])
@@ -160,9 +156,10 @@ def _back_up(hunt: Record, lines: Array) -> None:
 
 
 @kernel
-def _note_catches(hunt: Record, lines: Array, depth: int) -> None:
-    start, caught_in = lines[0]["world"]["cell"][hunt["victim"]], hunt["caught_in"]
-    for kind in range(_KINDS):
+def _note_catches(hunt: Record, depth: int) -> None:
+    lines, caught_in = hunt["lines"], hunt["caught_in"]
+    start = lines[0]["world"]["cell"][hunt["victim"]]
+    for kind in range(KINDS):
         for flight in range(MOVES):
             for attack in range(MOVES):
                 if caught_in[kind, flight, attack] == NEVER:
@@ -171,18 +168,20 @@ def _note_catches(hunt: Record, lines: Array, depth: int) -> None:
                         caught_in[kind, flight, attack] = depth
 
 
-@entry
-def find_traps(hunts: Array, lines: Array, memos: Array, meter: Meter) -> int:
-    """Fill in `caught_in` for the world and board hash in `lines[0]`, and return the depth reached.
+@kernel
+def find_traps(hunt: Record, now: Record, memo: Record, meter: Meter) -> int:
+    """Fill in `caught_in` for the `world` and `board` of a situation, and return the depth reached.
 
     The first turn is searched whatever the meter says.
     """
-    hunt, memo = hunts[0], memos[0]
-    _open(hunt, lines, memo)
+    root = hunt["lines"][0]
+    copy_record(root["world"], now["world"])
+    root["board"] = now["board"]
+    _open(hunt, memo)
     depth = 1
     while True:
-        _back_up(hunt, lines)
-        _note_catches(hunt, lines, depth)
-        if depth >= hunt["depth"] or not _deepen(hunt, lines, memo, meter):
+        _back_up(hunt)
+        _note_catches(hunt, depth)
+        if depth >= hunt["depth"] or not _deepen(hunt, memo, meter):
             return depth
         depth += 1

@@ -1,19 +1,16 @@
 """What boxes, items and cells are worth to a player this turn."""
 
-import numpy as np
-
-from botdojo.core.jit import Array, Record
+from botdojo.core.jit import Record, kernel
 from botdojo.games.hypersonic.bots.champion.farming import MOST_ITEMS
-from botdojo.games.hypersonic.bots.champion.race import Stance
-from botdojo.games.hypersonic.bots.champion.situation import Situation
-from botdojo.games.hypersonic.bots.params import ChampionParams
-from botdojo.games.hypersonic.settings import HEIGHT, WIDTH
-from botdojo.games.hypersonic.state import DISTANCES, cell_at
-from botdojo.search.bitboard import load, members
+from botdojo.games.hypersonic.bots.champion.race import FIGHT, FLEE, is_enemy, kill_worth
+from botdojo.games.hypersonic.bots.champion.situation import enemy_count
+from botdojo.games.hypersonic.rules import is_alive
+from botdojo.games.hypersonic.settings import HEIGHT, MAX_PLAYERS, WIDTH
+from botdojo.games.hypersonic.state import CELLS, FARTHEST, cell_at, distance
+from botdojo.search.bitboard import first, load, rest
 
-_FROM_CENTRE = DISTANCES[cell_at(WIDTH // 2, HEIGHT // 2)]
-_OWNED = np.arange(MOST_ITEMS)
-_FIRST_EXTRA_BOMB, _FIRST_EXTRA_RANGE = 2, 4
+_CENTRE = cell_at(WIDTH // 2, HEIGHT // 2)
+_FIRST_EXTRA_BOMB, _FIRST_EXTRA_RANGE = 2.0, 4.0
 _PLENTY = 40
 """With this many boxes left, items have their full value."""
 _FAR_ENOUGH = 8
@@ -21,48 +18,87 @@ _CORNER_FEAR = 0.5
 """In flight, a step from the centre costs this share of a step towards the enemy."""
 
 
-def set_farming_values(task: Record, params: ChampionParams, now: Situation, player: int) -> None:
+@kernel
+def set_farming_values(task: Record, params: Record, now: Record, player: int) -> None:
     """Make the task that of a player who is out for boxes."""
-    task["player"], task["first_turn"], task["box"] = player, now.seen.turn, 0
-    for other in now.seen.players:
-        task["box"][other.id] = -params.rivalry / max(1, len(now.seen.players) - 1)
+    task["player"], task["first_turn"] = player, now["world"]["turn"]
+    rivalry = params["rivalry"] / max(1, enemy_count(now))
+    for other in range(MAX_PLAYERS):
+        task["box"][other] = -rivalry if is_alive(now["world"], other) else 0.0
     task["box"][player] = 1
-    task["fuse_cost"], task["box_pull"] = params.fuse_cost, params.box_pull
-    plenty = min(1, now.race.boxes_left / _PLENTY)
-    _set_item_values(task, params, params.late_items + (1 - params.late_items) * plenty)
-    task["placement"] = task["first_move"] = task["ambush"] = 0
+    task["fuse_cost"], task["box_pull"] = params["fuse_cost"], params["box_pull"]
+    plenty = min(1.0, now["race"]["boxes_left"] / _PLENTY)
+    _set_item_values(task, params, params["late_items"] + (1 - params["late_items"]) * plenty)
+    task["placement"][:] = 0
+    task["first_move"][:] = 0
+    task["ambush"][:] = 0
 
 
-def add_own_aims(task: Record, params: ChampionParams, now: Situation) -> None:
+@kernel
+def add_own_aims(task: Record, params: Record, now: Record) -> None:
     """Turn farming values into ours, which follow the state of the race."""
-    enemies = now.seen.enemies
-    if not enemies:
+    race = now["race"]
+    if not race["enemies"]:
         return
-    for enemy in enemies if params.hunt else ():
-        task["ambush"][enemy.id] = params.ambush * now.race.kill_worth(enemy.id)
-    if params.territory and not now.is_duel:
-        task["placement"] += params.territory_box * _territory(now)
-    if now.stance is Stance.FLEE:
-        nearest = DISTANCES[[cell_at(enemy.x, enemy.y) for enemy in enemies]].min(axis=0)
-        room = np.minimum(nearest, _FAR_ENOUGH) - _CORNER_FEAR * _FROM_CENTRE
-        task["placement"] = params.enemy_pull * room
-    elif now.stance is Stance.FIGHT:
-        leader = min(enemies, key=lambda enemy: now.race.leads[enemy.id])
-        _set_item_values(task, params, 1)
-        task["placement"] = -params.enemy_pull * DISTANCES[cell_at(leader.x, leader.y)]
-        if now.is_duel and now.race.leads[leader.id] + now.race.boxes_left < 0:
-            task["box"], task["box_pull"] = 0, 0  # Every box left standing buys time.
+    for enemy in range(MAX_PLAYERS):
+        if params["hunt"] and is_enemy(race, enemy):
+            task["ambush"][enemy] = params["ambush"] * kill_worth(race, enemy)
+    if now["stance"] == FLEE:
+        _keep_away(task, params, now)
+    elif now["stance"] == FIGHT:
+        _close_in(task, params, now)
+    elif params["territory"] and enemy_count(now) > 1:
+        _claim_territory(task, params, now)
 
 
-def _set_item_values(task: Record, params: ChampionParams, scale: float) -> None:
-    task["bomb_item"] = scale * params.bomb_item * params.bomb_decay ** (_OWNED - _FIRST_EXTRA_BOMB)
-    task["range_item"] = (
-        scale * params.range_item * params.range_decay ** (_OWNED - _FIRST_EXTRA_RANGE)
-    )
+@kernel
+def _set_item_values(task: Record, params: Record, scale: float) -> None:
+    bomb, reach = scale * params["bomb_item"], scale * params["range_item"]
+    for owned in range(MOST_ITEMS):
+        task["bomb_item"][owned] = bomb * params["bomb_decay"] ** (owned - _FIRST_EXTRA_BOMB)
+        task["range_item"][owned] = reach * params["range_decay"] ** (owned - _FIRST_EXTRA_RANGE)
 
 
-def _territory(now: Situation) -> Array:
-    """By cell, the boxes that are nearer to it than to any enemy."""
-    to_boxes = DISTANCES[:, [*members(load(now.survey.settled["boxes"]))]]
-    theirs = to_boxes[[cell_at(enemy.x, enemy.y) for enemy in now.seen.enemies]].min(axis=0)
-    return (to_boxes < theirs).sum(axis=1)
+@kernel
+def _keep_away(task: Record, params: Record, now: Record) -> None:
+    for cell in range(CELLS):
+        room = min(_to_nearest_enemy(now, cell), _FAR_ENOUGH)
+        exposure = _CORNER_FEAR * distance(cell, _CENTRE)
+        task["placement"][cell] = params["enemy_pull"] * (room - exposure)
+
+
+@kernel
+def _close_in(task: Record, params: Record, now: Record) -> None:
+    """Gather items, and follow the enemy who leads the race."""
+    race, leads, leader = now["race"], now["race"]["leads"], -1
+    for enemy in range(MAX_PLAYERS):
+        if is_enemy(race, enemy) and (leader < 0 or leads[enemy] < leads[leader]):
+            leader = enemy
+    _set_item_values(task, params, 1.0)
+    target = now["world"]["cell"][leader]
+    for cell in range(CELLS):
+        task["placement"][cell] = -params["enemy_pull"] * distance(cell, target)
+    if enemy_count(now) == 1 and leads[leader] + race["boxes_left"] < 0:
+        task["box"][:] = 0  # Every box left standing buys time.
+        task["box_pull"] = 0
+
+
+@kernel
+def _claim_territory(task: Record, params: Record, now: Record) -> None:
+    """Value a cell by the boxes that are nearer to it than to any enemy."""
+    boxes = load(now["survey"]["forecast"]["world"]["boxes"])
+    while boxes:
+        box, boxes = first(boxes), rest(boxes)
+        theirs = _to_nearest_enemy(now, box)
+        for cell in range(CELLS):
+            if distance(cell, box) < theirs:
+                task["placement"][cell] += params["territory_box"]
+
+
+@kernel
+def _to_nearest_enemy(now: Record, cell: int) -> int:
+    nearest = FARTHEST
+    for enemy in range(MAX_PLAYERS):
+        if is_enemy(now["race"], enemy):
+            nearest = min(nearest, distance(cell, now["world"]["cell"][enemy]))
+    return nearest
