@@ -203,6 +203,5 @@ def test_a_lone_player_with_two_units_gets_the_best_score(name):
         best = best_harvest(now)
         while any(now.moves_by_unit):
             now = after(now, player.act(now, Budget(nodes=40_000)))
-        # Units with a tree each may settle on a plan that neither can improve alone.
-        assert now.state["score"] >= best * (0.9 if name == "mcts" else 1)
+        assert now.state["score"] == best
         assert "best line" in {shape.layer for shape in parse_overlay(player.draw.take()).shapes}

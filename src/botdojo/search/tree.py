@@ -38,6 +38,8 @@ _UNTRIED = 1e4
 """The mean of a move that must be tried before any is tried twice."""
 _UNTRIED_PENALTY = 0.2
 """With priors, how much worse than its parent a move is taken to be until it is tried."""
+_LONE_SCALE = 1.25
+"""Of the range of a lone player's scores. With no rival, one lucky line outweighs a poor mean."""
 _MOST_NODES, _MOST_KEPT = 1 << 22, 1 << 18
 _TABULATED = 1 << 10
 
@@ -151,9 +153,9 @@ def bandit(model: Model, evaluator: Evaluator) -> Bandit:
 
     @inlined
     def spread(work: Record) -> float:
-        """Half the range of the results: a lone player's are scores of any size."""
+        """The scale of the results: a lone player's are scores of any size."""
         if may_be_alone and model.players(work["root"]) == 1 and work["highest"] > work["lowest"]:
-            return np.float64(work["highest"] - work["lowest"]) / 2
+            return np.float64(work["highest"] - work["lowest"]) * _LONE_SCALE
         return 1.0
 
     @kernel
