@@ -87,6 +87,10 @@ class Kit(msgspec.Struct):
             tuple(seats), seed, variant.settings, board, plan.strict_clock, plan.draw, keep, opening
         )
 
+    def check_unchanged(self, entrants: Sequence[Entrant]) -> None:
+        """Raise `UserError` if the referee or one of these bots runs in place, and has changed."""
+        roster.check_unchanged(self.referee, entrants)
+
     def trials(self, plan: Plan, bots: Sequence[Entrant]) -> Iterator[Fixture]:
         """Fixtures to prepare, which between them have each of these bots and every variant."""
         waiting = len(bots)
@@ -120,7 +124,7 @@ def draw_up(
         seats = min(max(seats, 2, referee.players[0]), referee.players[1])
     maps, variants = _variants(referee, seats, options)
     openings = referee.openings(read_openings(options.get("openings")))
-    entrants = [roster.resolve(referee, bot) for bot in bots]
+    entrants = roster.resolve_all(referee, bots)
     plan = Plan(
         kind=kind,
         game=referee.name,

@@ -138,6 +138,7 @@ class Runner:
         except queue.Empty:
             return
         leg, outcome = self._playing.pop(future), future.result()
+        self._kit.check_unchanged(leg.fixture.seats)
         outcome.result.seeded &= self._plan.seeded
         game = Game(leg.round.number, leg.number, leg.round.variant, leg.bots, outcome.result)
         game.opening = leg.fixture.opening

@@ -72,6 +72,7 @@ class Session:
     def _prepare(self, plan: Plan, kit: Kit) -> None:
         self._on_progress(Progress(f"Compiling and building what {plan.game} and the bots need"))
         playing = [e for e, bot in zip(kit.entrants, plan.bots, strict=True) if not bot.retired]
+        kit.check_unchanged(playing)
         for fixture in kit.trials(plan, playing):
             self.executor.prepare(kit.referee, fixture)
 

@@ -32,7 +32,11 @@ class Entrant:
     bundle: str = ""
     """The digest of its frozen files, if it is."""
     build: str = ""
-    """A shell command, run once where the frozen files are unpacked."""
+    """A shell command, with `{placeholders}` still in it, run where frozen files are unpacked."""
+    workdir: str = ""
+    """Where, among its frozen files, a Python class runs."""
+    watched: Mapping[str, str] = field(default_factory=dict)
+    """If it runs in place: the digest of each file of its program, by its path from `folder`."""
 
     def values(self) -> dict[str, Value]:
         """Every parameter, defaults included."""

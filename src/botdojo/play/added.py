@@ -11,7 +11,7 @@ import msgspec
 from botdojo.core.errors import UserError, suggestion, unknown
 from botdojo.core.referee import Entrant
 from botdojo.core.registry import find_game, game_names
-from botdojo.play import bundles, commands, forking
+from botdojo.play import bundles, commands, forking, freezing
 from botdojo.play.config import NAME, BuildRule, Config, load_config
 from botdojo.play.home import home, write_atomically
 from botdojo.play.launch import make_ready
@@ -20,6 +20,7 @@ from botdojo.play.table import Table
 
 FORMAT = 1
 
+_NODE_PRELUDE = Path(__file__).with_name("codingame.cjs")
 _CPP = BuildRule("./bot", "g++ -std=c++20 -O2 -pthread {file} -o bot")
 RULES = {
     "c": BuildRule("./bot", "gcc -O2 {file} -o bot -lm"),
@@ -30,7 +31,7 @@ RULES = {
         "java -cp . Player", "mkdir src && cp {file} src/Player.java && javac -d . src/Player.java"
     ),
     "jar": BuildRule("java -jar {file}"),
-    "js": BuildRule("node {file}"),
+    "js": BuildRule(f"node --require ./{_NODE_PRELUDE.name} {{file}}"),
     "py": BuildRule("{python} {file}"),
     "rb": BuildRule("ruby {file}"),
     "rs": BuildRule("./bot", "rustc -O --edition 2021 --crate-name bot {file} -o bot"),
@@ -91,11 +92,14 @@ def _freeze(file: str, name: str, config: Config) -> Entrant:
     path = Path(python[1] if python else file)
     if not path.is_file():
         raise commands.missing_file(Path(), str(path))
-    present, suffix = Present(path.parent.absolute()), path.suffix[1:].lower()
-    files = present.python_files(path.name) if suffix == "py" else present.collect([path.name])
-    entrant = Entrant(name, folder=str(present.folder), bundle=bundles.freeze(files))
     if python:
-        return dataclasses.replace(entrant, python=f"{path.name}:{python[2]}")
+        return freezing.python_class(Entrant(name), path, python[2])
+    present, suffix = Present(path.parent.absolute()), path.suffix[1:].lower()
+    if suffix == "py":
+        files = freezing.python_files(present, path.name, stand_ins=False)
+    else:
+        files = present.collect([path.name])
+    freezing.refuse_absolute_paths(present.folder, {path.name: files[path.name]})
     rules = RULES | config.languages
     if not suffix and files[path.name].executable:
         rules[suffix] = BuildRule("{file}")
@@ -104,11 +108,16 @@ def _freeze(file: str, name: str, config: Config) -> Entrant:
             f"There is no rule for .{suffix} files; [languages.{suffix}] in botdojo.toml can give "
             f"one. {suggestion(suffix, rules)}"
         )
-    values = {"file": f"./{path.name}", "stem": path.stem}
-    return dataclasses.replace(
-        entrant,
-        command=tuple(commands.fill(word, values) for word in commands.split(rules[suffix].run)),
-        build=commands.fill(rules[suffix].build, {k: shlex.quote(v) for k, v in values.items()}),
+    rule, values = rules[suffix], {"file": f"./{path.name}", "stem": path.stem}
+    if _NODE_PRELUDE.name in rule.run:
+        files[_NODE_PRELUDE.name] = bundles.File(_NODE_PRELUDE.read_bytes())
+    run, build = (commands.respell(text, [*values, "python"]) for text in (rule.run, rule.build))
+    return Entrant(
+        name,
+        command=tuple(commands.fill(word, values) for word in commands.split(run)),
+        folder=str(present.folder),
+        bundle=bundles.freeze(files),
+        build=commands.fill(build, {key: shlex.quote(value) for key, value in values.items()}),
     )
 
 

@@ -1,12 +1,14 @@
 """Frozen files, named by their content, so that an edit cannot change a run under way.
 
 A bundle is `bundles/<digest>.zip` in botdojo's home. It is unpacked, and built, once for each build
-command, under `builds/`; those folders can be deleted at any time between runs.
+command, under `builds/`; those folders can be deleted at any time between runs. Programs run in
+`copies` of them.
 """
 
 import fcntl
 import hashlib
 import io
+import os
 import re
 import shutil
 import subprocess
@@ -63,21 +65,11 @@ def _archive(digest: str) -> Path:
     return home() / "bundles" / f"{digest}.zip"
 
 
-def place(digest: str, build: str, folder: str) -> Path:
-    """Where a program runs: among its frozen files if it has any, or else in its own folder.
-
-    On a machine that lacks that folder, it is the current one.
-    """
-    if digest:
-        return unpack(digest, build)
-    return Path(folder) if Path(folder).is_dir() else Path.cwd()
-
-
 def unpack(digest: str, build: str = "") -> Path:
     """The folder that holds a bundle's files and what `build` made of them."""
     recipe = hashlib.sha256(build.encode()).hexdigest()[:8]
     folder = home() / "builds" / f"{_archive(digest).stem}-{recipe}"
-    ready = folder / ".built"
+    ready = folder / ".ready"
     if ready.exists():
         return folder
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -108,6 +100,8 @@ def run_build(command: str, folder: Path) -> None:
             command,
             shell=True,
             cwd=folder,
+            # make goes by the times of files, which say nothing of how an output was made.
+            env=os.environ | {"MAKEFLAGS": f"{os.environ.get('MAKEFLAGS', '')} --always-make"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

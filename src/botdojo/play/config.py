@@ -11,6 +11,7 @@ import msgspec
 from botdojo.core.errors import UserError, suggestion
 from botdojo.core.params import Field, Kind
 from botdojo.play.home import CONFIG_NAME, project_folder
+from botdojo.play.snapshots import Present
 
 MAX_BYTES = 1 << 20
 NAME = re.compile(r"\w[\w.+-]*")
@@ -87,18 +88,24 @@ _SECTIONS: dict[str, Any] = {"bots": BotConfig, "games": GameConfig, "languages"
 
 def load_config() -> Config:
     """The project's configuration, which is empty if it has no file."""
-    path = project_folder() / CONFIG_NAME
+    return read_config(Present(project_folder()))
+
+
+def read_config(source: Present) -> Config:
+    """The configuration in a folder, now or as of a revision."""
+    path, label = source.path(CONFIG_NAME), str(source.folder / CONFIG_NAME)
+    label += f" as of {source.revision}" if source.revision else ""
     if not path.is_file():
-        return Config(path.parent)
+        return Config(source.folder)
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UserError(f"it is larger than the limit of {MAX_BYTES >> 20} MB.")
         text = path.read_text("utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")  # Pasted from a page.
-        return _parse(path.parent, tomllib.loads(text))
+        return _parse(source.folder, tomllib.loads(text))
     except UnicodeDecodeError:
-        raise UserError(f"{path} is not UTF-8 text.") from None
+        raise UserError(f"{label} is not UTF-8 text.") from None
     except (OSError, tomllib.TOMLDecodeError, RecursionError, UserError) as error:
-        raise UserError(f"{path}: {error}") from None
+        raise UserError(f"{label}: {error}") from None
 
 
 def _parse(folder: Path, document: dict[str, Any]) -> Config:
@@ -133,6 +140,7 @@ def _convert(table: object, kind: type[S], where: str) -> S:
             hint = suggestion(key, kind.__struct_fields__)
             raise UserError(f"{where} has an unknown key {key!r}. {hint}")
         if key in ("params", "settings") and isinstance(value, dict):
+            _lower_keys(value)
             for name, given in value.items():
                 if isinstance(given, dict):
                     value[name] = _convert(given, ParamConfig, f"{where} {key}.{name}")

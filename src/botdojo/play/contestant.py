@@ -8,7 +8,7 @@ from pty import STDERR_FILENO, STDIN_FILENO, STDOUT_FILENO
 
 from botdojo.core.errors import ProtocolError, UserError
 from botdojo.core.overlay import DRAW_VARIABLE
-from botdojo.play import bundles, roster, serve
+from botdojo.play import roster, serve
 from botdojo.play.native import Native
 
 CONNECT_SECONDS = 10.0
@@ -16,11 +16,11 @@ CONNECT_SECONDS = 10.0
 
 
 def run_contestant(
-    game: str, spec: str, address: tuple[str, int] | None, token: str, seed: int
+    name: str, spec: str, address: tuple[str, int] | None, token: str, seed: int
 ) -> None:
-    referee = roster.find_referee(game)
+    referee = roster.find_referee(name)
     if not isinstance(referee, Native):
-        raise UserError(f"{game} runs through its own referee, so it has no Python bots.")
+        raise UserError(f"{name} runs through its own referee, so it has no Python bots.")
     entrant = roster.resolve(referee, spec, freeze=False, inspect=False)
     if not entrant.python:
         raise UserError(f"{spec!r} is a program already. Name a built-in bot or FILE.py:Class.")
@@ -29,20 +29,21 @@ def run_contestant(
     replies = os.fdopen(os.dup(STDOUT_FILENO), "wb")
     os.dup2(STDERR_FILENO, STDOUT_FILENO)  # print() cannot corrupt the protocol.
     sys.stdout = sys.stderr
-    frozen = str(bundles.unpack(entrant.bundle, entrant.build)) if entrant.bundle else ""
-    kind = serve.load_bot(referee.game, entrant.python, entrant.folder, frozen)
-    serve.warm_up(kind)
-    bot = kind.create(seed=seed, draw=os.environ.get(DRAW_VARIABLE) == "1", **entrant.params)
-    try:
-        if address is None:
-            serve.serve(referee.game, bot, os.fdopen(STDIN_FILENO, "rb"), replies, token)
-        else:
-            with _connect(address) as server:
-                serve.serve(referee.game, bot, server.makefile("rb"), server.makefile("wb"), token)
-    except ProtocolError as error:
-        raise UserError(f"The input is not {referee.name}'s protocol: {error}") from None
-    except ConnectionError:  # A referee may hang up without a word once the game is over.
-        pass
+    draw = os.environ.get(DRAW_VARIABLE) == "1"
+    game = referee.game
+    with serve.loaded(game, entrant) as kind:
+        serve.warm_up(kind)
+        bot = kind.create(seed=seed, draw=draw, **entrant.params)
+        try:
+            if address is None:
+                serve.serve(game, bot, os.fdopen(STDIN_FILENO, "rb"), replies, token)
+            else:
+                with _connect(address) as server:
+                    serve.serve(game, bot, server.makefile("rb"), server.makefile("wb"), token)
+        except ProtocolError as error:
+            raise UserError(f"The input is not {referee.name}'s protocol: {error}") from None
+        except ConnectionError:  # A referee may hang up without a word once the game is over.
+            pass
 
 
 def _connect(address: tuple[str, int]) -> socket.socket:

@@ -13,7 +13,8 @@ import msgspec
 from botdojo.core.errors import UserError
 from botdojo.core.params import Field
 from botdojo.core.referee import Entrant
-from botdojo.play import bundles, family
+from botdojo.play import bundles, commands, family, isolation
+from botdojo.play.copies import Copy
 
 MAX_NURSERIES = 12
 """At one table. More than any game has seats; the longest unused is closed first."""
@@ -23,19 +24,39 @@ START_SECONDS = 900.0
 
 class Nursery:
     def __init__(self, game: str, entrant: Entrant) -> None:
-        frozen = str(bundles.unpack(entrant.bundle, entrant.build)) if entrant.bundle else ""
         environment = os.environ | {"PYTHONHASHSEED": "0"}
-        if frozen and ":" not in entrant.python:  # A frozen copy of botdojo itself.
-            environment["PYTHONPATH"] = os.pathsep.join([frozen, *sys.path])
+        self.copy: Copy | None = None
+        self._warm: set[str] = set()
+        own_file = ["", ""]
+        if ":" in entrant.python:
+            if entrant.bundle:
+                self.copy = Copy(bundles.unpack(entrant.bundle, commands.bot_build(entrant)))
+            frozen = str(self.copy.folder) if self.copy else ""
+            own_file = [msgspec.json.encode(entrant).decode(), frozen]
+        elif entrant.bundle:  # A frozen copy of botdojo itself.
+            paths = [str(bundles.unpack(entrant.bundle)), *sys.path]
+            environment["PYTHONPATH"] = os.pathsep.join(paths)
         self._channel, theirs = socket.socketpair()
         with theirs:
-            arguments = [str(theirs.fileno()), game, entrant.folder, frozen]
+            arguments = [str(theirs.fileno()), game, *own_file]
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "botdojo.play.nursery", *arguments],
                 pass_fds=[theirs.fileno()],
                 env=environment,
             )
         self._messages = Connection(os.dup(self._channel.fileno()))
+
+    def warm(self, python: str) -> None:
+        """Load and compile a bot. What it writes meanwhile is there at the start of every game."""
+        if python not in self._warm:
+            self.call("warm", python)
+            self._warm.add(python)
+            if self.copy:
+                self.copy.keep_changes()
+
+    def check_reads(self) -> None:
+        if self.copy:
+            isolation.check_reads(self.copy.folder)
 
     def call(self, method: str, *arguments: object, pipes: tuple[int, ...] = ()) -> Any:
         try:
@@ -48,6 +69,8 @@ class Nursery:
         except (EOFError, ConnectionError):
             ending = family.describe_exit(self.process.wait())
             raise NurseryLost(f"The process that loads {arguments[0]} {ending}.") from None
+        if method in ("describe", "warm"):
+            self.check_reads()
         if "error" in answer:
             raise UserError(answer["error"])
         return answer["value"]
@@ -81,12 +104,18 @@ class Forked:
         return self.poll(block=True) or 0
 
 
-_nurseries: dict[tuple[str, ...], Nursery] = {}
+_nurseries: dict[tuple[object, ...], Nursery] = {}
 
 
-def nursery_for(game: str, entrant: Entrant) -> Nursery:
-    """The entrant's nursery at this table, started if need be."""
-    key = (game, entrant.python if ":" in entrant.python else "", entrant.folder, entrant.bundle)
+def nursery_for(game: str, entrant: Entrant, copy: int = 0) -> Nursery:
+    """The entrant's nursery at this table, started if need be.
+
+    A module finds its folder once, on import, so each `copy` of frozen files has its own nursery.
+    """
+    key: tuple[object, ...] = (game, entrant.bundle)
+    if ":" in entrant.python:
+        key += (entrant.python, entrant.folder, entrant.workdir, commands.bot_build(entrant))
+        key += (copy,) if entrant.bundle else ()
     nursery = _nurseries.pop(key, None)
     if nursery is not None and nursery.process.poll() is not None:
         nursery.close()

@@ -9,8 +9,8 @@ from pathlib import Path
 from botdojo.core.errors import UserError
 from botdojo.core.referee import Entrant
 from botdojo.core.replay import Seat
-from botdojo.play import commands
-from botdojo.play.forking import Forked, nursery_for
+from botdojo.play import bundles, commands
+from botdojo.play.forking import Forked, Nursery, nursery_for
 from botdojo.play.link import Link
 from botdojo.play.process import ProcessPlayer
 
@@ -19,30 +19,51 @@ LOOPBACK = "127.0.0.1"
 
 def make_ready(game: str, entrants: Sequence[Entrant]) -> None:
     """Build, check and warm up the bots, so that none of that happens during a game."""
-    nurseries = [(nursery_for(game, bot), bot) for bot in entrants if bot.python]
+    seats = zip(entrants, copy_numbers(entrants), strict=True)
+    nurseries = [(nursery_for(game, bot, copy), bot) for bot, copy in seats if bot.python]
     for bot in entrants:
         if bot.command:
-            commands.check_program(commands.bot_words(bot), commands.working_folder(bot), bot.name)
+            built = bot.bundle and bundles.unpack(bot.bundle, commands.bot_build(bot))
+            folder = built or commands.working_folder(bot)
+            commands.check_program(commands.bot_words(bot), folder, bot.name)
     for nursery, bot in nurseries:
-        nursery.call("warm", bot.python)
+        nursery.warm(bot.python)
+
+
+def copy_numbers(entrants: Sequence[Entrant]) -> list[int]:
+    """For each seat, how many earlier ones have the same frozen files."""
+    digests = [bot.bundle for bot in entrants]
+    return [digests[:seat].count(digest) for seat, digest in enumerate(digests)]
+
+
+def check_reads(game: str, entrants: Sequence[Entrant]) -> None:
+    """After a game: raise `UserError` if a frozen Python bot has reached past its own files."""
+    for bot, copy in zip(entrants, copy_numbers(entrants), strict=True):
+        if bot.workdir:
+            nursery_for(game, bot, copy).check_reads()
 
 
 def start_player(
     game: str,
     entrant: Entrant,
     *,
+    copy: int = 0,
     seed: int = 0,
     token: str = "",
     tcp_arguments: Sequence[str] = (),
     draw: bool = False,
     strict: bool = False,
 ) -> ProcessPlayer:
-    """Start a bot that `make_ready` has seen. The caller must have it `leave`."""
+    """Start a bot that `make_ready` has seen. The caller must have it `leave`.
+
+    `copy` is the seat's, of `copy_numbers`.
+    """
     if entrant.python:
-        link, stderr = _fork(game, entrant, seed, token, draw)
+        link, stderr = _fork(nursery_for(game, entrant, copy), entrant, seed, token, draw)
     else:
+        folder = commands.working_folder(entrant, copy)
         variables = commands.bot_variables(entrant, draw=draw)
-        folder = commands.working_folder(entrant)
+        variables |= commands.folder_variables(entrant, folder)
         if tcp_arguments:
             link, stderr = _spawn_on_tcp(entrant, folder, variables, tcp_arguments, token)
         else:
@@ -108,9 +129,12 @@ def _popen(
         _close(its_ends)
 
 
-def _fork(game: str, entrant: Entrant, seed: int, token: str, draw: bool) -> tuple[Link, int]:
+def _fork(
+    nursery: Nursery, entrant: Entrant, seed: int, token: str, draw: bool
+) -> tuple[Link, int]:
     """Python bots use pipes in every game: the bytes are the same as on a socket."""
-    nursery = nursery_for(game, entrant)
+    if nursery.copy:
+        nursery.copy.restore()
     (requests, to_it), (from_it, replies), (stderr, log) = os.pipe(), os.pipe(), os.pipe()
     its_ends = (requests, replies, log)
     try:

@@ -12,7 +12,7 @@ from botdojo.core.game import SEEDS, Game, Map, Setup, load
 from botdojo.core.params import Value, convert_all
 from botdojo.core.referee import Fixture, Outcome
 from botdojo.core.registry import find_game
-from botdojo.play.launch import make_ready, start_player
+from botdojo.play.launch import check_reads, copy_numbers, make_ready, start_player
 from botdojo.play.loop import run_game
 
 MAX_MAP_BYTES = 4 << 20
@@ -78,6 +78,7 @@ class Native(msgspec.Struct, frozen=True, tag="native"):
                 player = start_player(
                     self.name,
                     entrant,
+                    copy=copy_numbers(fixture.seats)[seat],
                     seed=engine.setup.bot_seed(seat),
                     token=engine.setup.token(seat),
                     tcp_arguments=self.game.tcp_arguments,
@@ -88,6 +89,7 @@ class Native(msgspec.Struct, frozen=True, tag="native"):
                 player.cpu_limit = engine.cpu_limit
                 players.append(player)
             replay = run_game(self.game, engine, players, record=fixture.keep != "never")
+        check_reads(self.name, fixture.seats)
         return Outcome(replay.result, replay.to_bytes() if fixture.keeps(replay.result) else None)
 
     def _engine(self, fixture: Fixture) -> Engine:

@@ -5,12 +5,14 @@ bot's imports can disturb another's or the referee's. `forking.py` is the other 
 be running an older revision's copy of this file, so their messages must not change.
 """
 
+import contextlib
 import gc
 import os
 import random
 import socket
 import sys
 from multiprocessing.connection import Connection
+from pathlib import Path
 from pty import STDERR_FILENO, STDOUT_FILENO
 from typing import Any, NoReturn
 
@@ -20,17 +22,21 @@ from botdojo.core.bot import Bot
 from botdojo.core.errors import UserError
 from botdojo.core.game import load
 from botdojo.core.params import Field
+from botdojo.core.referee import Entrant
 from botdojo.core.registry import find_game
 from botdojo.play import serve
 from botdojo.play.journal import COMPILED, COMPILING
 
 
 class _Server:
-    def __init__(self, channel: socket.socket, game: str, folder: str, frozen: str) -> None:
+    def __init__(self, channel: socket.socket, game: str, entrant: str, frozen: str) -> None:
+        """`entrant` is the JSON of a bot from a file, and `frozen` its copy; or both are empty."""
         self._channel = channel
         self._messages = Connection(os.dup(channel.fileno()))
         self._game = find_game(game)
-        self._places = (folder, frozen)
+        self._entrant = msgspec.json.decode(entrant, type=Entrant) if entrant else None
+        self._frozen = Path(frozen) if frozen else None
+        self._loaded = contextlib.ExitStack()
         self._classes: dict[str, type[Bot[Any, Any]]] = {}
         self._warm: set[str] = set()
 
@@ -50,7 +56,8 @@ class _Server:
 
     def describe(self, python: str) -> dict[str, Field]:
         if python not in self._classes:
-            self._classes[python] = serve.load_bot(self._game, python, *self._places)
+            bot = serve.loaded(self._game, self._entrant or Entrant(python, python), self._frozen)
+            self._classes[python] = self._loaded.enter_context(bot)
         return self._classes[python].Params.fields()
 
     def warm(self, python: str) -> None:
@@ -117,5 +124,6 @@ def _report_compiling() -> None:
 
 if __name__ == "__main__":
     sys.stdout = sys.stderr
-    _Server(socket.socket(fileno=int(sys.argv[1])), *sys.argv[2:]).run()
+    server = _Server(socket.socket(fileno=int(sys.argv[1])), *sys.argv[2:])
+    server.run()
     os._exit(0)

@@ -1,18 +1,22 @@
 """From the words that a user types to referees and entrants, with every mistake caught early."""
 
 import dataclasses
+import os
 import random
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import msgspec
+
 from botdojo.core.errors import UserError, suggestion, unknown
-from botdojo.core.params import convert_all, split_assignments
+from botdojo.core.params import Value, convert_all, split_assignments
 from botdojo.core.referee import Entrant, Referee
 from botdojo.core.registry import game_names
-from botdojo.play import added, bundles, commands, forking, snapshots
-from botdojo.play.config import NAME, BotConfig, Config, load_config
+from botdojo.play import added, bundles, changes, commands, forking, freezing, snapshots
+from botdojo.play.config import NAME, BotConfig, Config, load_config, read_config
+from botdojo.play.home import CONFIG_NAME
 from botdojo.play.native import Native
 from botdojo.play.outside import Outside
 from botdojo.play.table import Table
@@ -70,8 +74,39 @@ def resolve(referee: Referee, spec: str, *, freeze: bool = True, inspect: bool =
     Without `freeze`, Python bots run from their own files. Without `inspect`, a Python file is
     not loaded, so its parameters are left unchecked.
     """
-    spec = spec.strip()
-    finder = _Finder(referee, load_config(), spec, freeze)
+    return resolve_all(referee, [spec], freeze=freeze, inspect=inspect)[0]
+
+
+def resolve_all(
+    referee: Referee, specs: Sequence[str], *, freeze: bool = True, inspect: bool = True
+) -> list[Entrant]:
+    """As `resolve`, for bots that play together, so that no build may replace another's program."""
+    config, built = load_config(), set[str]()
+    finders = [
+        _Finder(referee, config, spec.strip(), freeze, built) for spec in dict.fromkeys(specs)
+    ]
+    # Builds in place come last, so that whatever they replace has been seen.
+    finders.sort(key=lambda finder: finder.builds_in_place)
+    found = {finder.spec: _resolve(finder, inspect) for finder in finders}
+    for bot in found.values():
+        if name := changes.changed_file(bot.folder, bot.watched):
+            raise UserError(
+                f"Another bot's build has replaced {name}, which {bot.name} runs. List the "
+                f"`files` of each in {CONFIG_NAME}, so that it is built in a folder of its own."
+            )
+    return [found[spec.strip()] for spec in specs]
+
+
+def check_unchanged(referee: AnyReferee, entrants: Sequence[Entrant]) -> None:
+    """Raise `UserError` if a program that runs in place is no longer what it was when named."""
+    for bot in entrants:
+        changes.check_unchanged(bot.name, bot.folder, bot.watched)
+    if isinstance(referee, Outside):
+        changes.check_unchanged(f"The referee of {referee.name}", referee.folder, referee.watched)
+
+
+def _resolve(finder: "_Finder", inspect: bool) -> Entrant:
+    referee, spec = finder.referee, finder.spec
     match = _PYTHON.fullmatch(spec) or _NAMED.fullmatch(spec)
     revision = (match["rev"] or match["late_rev"] or "") if match else ""
     entrant: Entrant | None
@@ -82,7 +117,7 @@ def resolve(referee: Referee, spec: str, *, freeze: bool = True, inspect: bool =
     given = split_assignments(filter(str.strip, (match["params"] or "").split(",")))
     if entrant.python and not entrant.fields:
         if not inspect:
-            return dataclasses.replace(entrant, params=given)
+            return dataclasses.replace(entrant, params={**entrant.params, **given})
         with Table() as table:
             fields = table.call(forking.describe, referee.name, entrant)
         entrant = dataclasses.replace(entrant, fields=fields)
@@ -95,14 +130,23 @@ class _Finder:
     config: Config
     spec: str
     freeze: bool
+    built: set[str]
+    """The commands that have been run to build bots in place."""
+
+    @property
+    def builds_in_place(self) -> bool:
+        match = _NAMED.fullmatch(self.spec)
+        bot = self.config.bots.get(match["name"].lower()) if match else None
+        return bool(bot and bot.build and not bot.files)
 
     def named(self, name: str, revision: str) -> Entrant | None:
         if name in self.config.bots:
-            return self.configured(self.config.bots[name], revision)
+            return self.configured(name, revision)
         if isinstance(self.referee, Native) and name in self.referee.game.bots:
             return self.builtin(self.referee, name, revision)
         if (version := added.everyone(self.referee.name).get(name)) is None:
-            return None
+            is_name = revision and not _is_file(self.spec) and snapshots.repository(Path.cwd())
+            return self.configured(name, revision) if is_name else None
         if revision:
             raise UserError(f"{name} was added as one fixed version, so it takes no @{revision}.")
         return dataclasses.replace(version.entrant, name=self.spec)
@@ -120,52 +164,83 @@ class _Finder:
         return Entrant(self.spec, python=name, fields=fields, bundle=bundle)
 
     def python_file(self, path: Path, cls: str, revision: str) -> Entrant:
+        self._check_native(path)
+        if not (revision or path.is_file()):
+            raise commands.missing_file(Path(), str(path))
+        if revision or self.freeze:
+            return freezing.python_class(Entrant(self.spec), path, cls, revision)
+        return Entrant(self.spec, python=f"{path.name}:{cls}", folder=str(path.parent.absolute()))
+
+    def _check_native(self, path: Path) -> None:
         if not isinstance(self.referee, Native):
             raise UserError(
                 f"{self.referee.name} runs through its own referee, so its bots are programs, such "
                 f"as 'python3 {path}', not Python classes."
             )
-        if not (revision or path.is_file()):
-            raise commands.missing_file(Path(), str(path))
-        folder, bundle = path.parent.absolute(), ""
-        if revision or self.freeze:
-            bundle = bundles.freeze(snapshots.snapshot(folder, revision).python_files(path.name))
-        return Entrant(self.spec, python=f"{path.name}:{cls}", folder=str(folder), bundle=bundle)
 
-    def configured(self, bot: BotConfig, revision: str) -> Entrant:
-        folder = self.config.folder
-        dialect = {}
+    def configured(self, name: str, revision: str) -> Entrant:
+        with snapshots.snapshot(self.config.folder, revision) as source:
+            bots = read_config(source).bots if revision else self.config.bots
+            if name not in bots:
+                hint = suggestion(name, bots) if bots else "Is it committed?"
+                raise UserError(f"{CONFIG_NAME} as of {revision} has no [bots.{name}]. {hint}")
+            bot = _with_checked_commands(name, bots[name])
+            entrant = self._listed(bot, source) if bot.files else self._unlisted(bot, revision)
+        if bot.dialect and not isinstance(self.referee, Native):
+            raise UserError(f"{name} has a dialect, which {self.referee.name}'s referee lacks.")
         if isinstance(self.referee, Native):
             dialect = convert_all(self.referee.game.dialect.fields(), bot.dialect, "dialect option")
-        python = _PYTHON.fullmatch(bot.run.strip())
+            entrant = dataclasses.replace(entrant, dialect=dialect)
+        return entrant
+
+    def _listed(self, bot: BotConfig, source: snapshots.Present) -> Entrant:
+        """A bot with `files`."""
+        folder, patterns = source.folder, bot.files
+        run, build = (freezing.relative_command(c, folder, patterns) for c in (bot.run, bot.build))
+        entrant = Entrant(self.spec, folder=str(folder), build=build)
+        files = freezing.listed_files(source, patterns, build)
+        if python := _PYTHON.fullmatch(run.strip()):
+            self._check_native(Path(python["file"]))
+            if not (self.freeze or source.revision or build):  # Breakpoints are in the originals.
+                return self._unlisted(bot, "")
+            files = freezing.python_modules(source, python["file"], files, stand_ins=not build)
+            entrant = dataclasses.replace(
+                entrant,
+                python=f"{Path(python['file'])}:{python['cls']}",
+                params=_class_params(bot, python),
+                workdir=freezing.workdir(folder, folder),
+            )
+        else:
+            entrant = dataclasses.replace(entrant, command=commands.split(run), fields=bot.fields())
+        entrant = dataclasses.replace(entrant, bundle=bundles.freeze(files))
+        freezing.refuse_ignored(source, patterns, entrant.bundle, commands.bot_build(entrant))
+        return entrant
+
+    def _unlisted(self, bot: BotConfig, revision: str) -> Entrant:
+        """A bot without `files`: built in place, and, unless it is a Python class, run there."""
+        folder, python = self.config.folder, _PYTHON.fullmatch(bot.run.strip())
+        if revision and (bot.build or not python):
+            raise UserError(f"{self.spec} needs the bot's `files` listed in {CONFIG_NAME}.")
+        if _parameters_in(bot.build, bot):
+            raise UserError(
+                f"{self.spec} has a parameter in `build`, so it needs its `files` listed in "
+                f"{CONFIG_NAME}: each value is then built in a folder of its own."
+            )
+        if bot.build and bot.build not in self.built:
+            bundles.run_build(commands.fill_shell(bot.build, {}), folder)
+            self.built.add(bot.build)
         if python:
             entrant = self.python_file(folder / python["file"], python["cls"], revision)
-            defaults = {name: field.default for name, field in bot.fields().items()}
-            entrant = dataclasses.replace(entrant, params=defaults)
-        else:
-            words = commands.split(bot.run)
-            entrant = Entrant(self.spec, command=words, fields=bot.fields(), folder=str(folder))
-        if bot.files:
-            source = snapshots.snapshot(folder, revision)
-            files = source.collect(bot.files)
-            if python:
-                files |= source.python_files(python["file"])
-                entrant = dataclasses.replace(entrant, python=f"{python['file']}:{python['cls']}")
-            entrant = dataclasses.replace(
-                entrant, bundle=bundles.freeze(files), build=bot.build, folder=str(folder)
-            )
-        elif revision and not python:
-            raise UserError(f"{self.spec} needs the bot's `files` listed in botdojo.toml.")
-        elif bot.build:
-            bundles.run_build(bot.build, folder)
-        return dataclasses.replace(entrant, dialect=dialect)
+            return dataclasses.replace(entrant, params=_class_params(bot, python))
+        words = commands.split(bot.run)
+        return _in_place(Entrant(self.spec, command=words, fields=bot.fields(), folder=str(folder)))
 
     def bare_command(self, name: str) -> Entrant:
         """`name` is set if the spec has the form of a name, though no bot has it."""
         here = Path.cwd()
         is_file = _is_file(self.spec)
         words = (self.spec,) if is_file else commands.split(self.spec)
-        if is_file and shutil.which(f"./{self.spec}" if name else self.spec) is None:
+        if is_file and not os.access(self.spec, os.X_OK):
             raise UserError(_advice_for_source(self.spec, self.referee.name))
         if is_file and "/" not in self.spec:
             words = (f"./{self.spec}",)
@@ -174,7 +249,46 @@ class _Finder:
             known += self.referee.game.bots if isinstance(self.referee, Native) else ()
             raise UserError(f"Unknown bot {name!r}. {suggestion(name, known)}")
         commands.check_program(words, here, f"Bot {self.spec!r}")
-        return Entrant(self.spec, command=words, folder=str(here))
+        return _in_place(Entrant(self.spec, command=words, folder=str(here)))
+
+
+def _in_place(entrant: Entrant) -> Entrant:
+    watched = changes.fingerprints(commands.bot_words(entrant), Path(entrant.folder))
+    return dataclasses.replace(entrant, watched=watched)
+
+
+def _class_params(bot: BotConfig, python: re.Match[str]) -> dict[str, Value]:
+    if python["rev"] or python["late_rev"]:
+        raise UserError(f"`run` in {CONFIG_NAME} takes no revision: {bot.run}")
+    defaults = {name: field.default for name, field in bot.fields().items()}
+    return defaults | split_assignments(filter(str.strip, (python["params"] or "").split(",")))
+
+
+def _parameters_in(command: str, bot: BotConfig) -> set[str]:
+    """Those that a command names, as placeholders or as variables."""
+    named = {*commands.PLACEHOLDER.findall(command), *commands.SHELL_VARIABLE.findall(command)}
+    return {name for name in bot.params if named & {name, commands.variable(name)}}
+
+
+def _with_checked_commands(name: str, bot: BotConfig) -> BotConfig:
+    """The bot with placeholders spelt as its parameters are. Refuses what would stay unfilled."""
+    known = [*bot.params, "python", "host", "port", "token"]
+    run, build = (commands.respell(command, known) for command in (bot.run, bot.build))
+    unplaced = bot.params.keys() - _parameters_in(f"{run} {build}", bot)
+    for word in commands.PLACEHOLDER.findall(f"{run} {build}") if unplaced else ():
+        if word not in known:
+            hint = suggestion(word, unplaced)
+            raise UserError(f"[bots.{name}] has {{{word}}}, which is no parameter. {hint}")
+    for param in bot.params:
+        lower, variable = param.lower(), commands.variable(param)
+        for command, has_shell in ((run, "-c" in run.split()), (build, True)):
+            for word in commands.SHELL_VARIABLE.findall(command):
+                is_own = has_shell and (word == variable or re.search(rf"\b{word}=", command))
+                if word.lower() in (lower, variable.lower()) and not is_own:
+                    raise UserError(
+                        f"[bots.{name}] has ${word}, which stays unfilled. Write {{{param}}}."
+                    )
+    return msgspec.structs.replace(bot, run=run, build=build)
 
 
 def _is_file(text: str) -> bool:

@@ -1,29 +1,38 @@
 """A Python bot as a program: loading its class, and speaking its game's protocol on a stream."""
 
+import contextlib
 import importlib.util
 import io
 import sys
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from botdojo.core.bot import Bot, Client, Mind
 from botdojo.core.errors import UserError, unknown
 from botdojo.core.game import Game, load
+from botdojo.core.referee import Entrant
+from botdojo.play import commands
+from botdojo.play.isolation import isolated
 from botdojo.play.journal import nodes_note
 
 
-def load_bot(game: Game, python: str, folder: str = "", frozen: str = "") -> type[Bot[Any, Any]]:
-    """The class of a built-in bot, or of `file.py:Class` in `folder` or in its `frozen` copy."""
+def load_bot(game: Game, python: str, folder: str = "", beside: str = "") -> type[Bot[Any, Any]]:
+    """The class of a built-in bot, or of `file.py:Class` in `folder`.
+
+    `beside` is the folder where it looks for data, if that is another.
+    """
     file, _, name = python.rpartition(":")
     if not file:
         if name not in game.bots:
             raise unknown("bot", name, game.bots)
         builtin: type[Bot[Any, Any]] = load(game.bots[name].path)
         return builtin
+    sys.path += [str(Path(folder, file).parent), folder]
     classes = {
         key: value
-        for key, value in _run_file(Path(frozen or folder, file), Path(folder, file)).items()
+        for key, value in _run_file(Path(folder, file), Path(beside or folder, file)).items()
         if isinstance(value, type) and issubclass(value, Bot) and not value.__abstractmethods__
     }
     if not classes:
@@ -33,6 +42,23 @@ def load_bot(game: Game, python: str, folder: str = "", frozen: str = "") -> typ
     return classes[name]
 
 
+@contextlib.contextmanager
+def loaded(
+    game: Game, entrant: Entrant, frozen: Path | None = None
+) -> Iterator[type[Bot[Any, Any]]]:
+    """A Python bot's class. A frozen one works in a copy of its files: `frozen`, or a new one."""
+    if ":" not in entrant.python or not entrant.bundle:
+        yield load_bot(game, entrant.python, entrant.folder)
+        return
+    frozen = frozen or commands.working_folder(entrant)
+    if not entrant.workdir:  # Format 1 froze no data.
+        yield load_bot(game, entrant.python, str(frozen), entrant.folder)
+        return
+    packages = ["botdojo", load(game.client).__module__.partition(".")[0]]
+    with isolated(Path(entrant.folder), frozen, entrant.workdir, packages):
+        yield load_bot(game, entrant.python, str(frozen))
+
+
 def _run_file(source: Path, original: Path) -> dict[str, Any]:
     name = source.stem
     if name in sys.modules or name in sys.stdlib_module_names or not name.isidentifier():
@@ -40,14 +66,13 @@ def _run_file(source: Path, original: Path) -> dict[str, Any]:
     spec = importlib.util.spec_from_file_location(name, source)
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    module.__file__ = str(original)  # Data files stay beside the original.
-    sys.path += [str(source.parent), str(original.parent)]
+    module.__file__ = str(original)
     # Bytecode is matched to its source by size and whole seconds, which a quick edit can fool.
     sys.dont_write_bytecode = True
     try:
         exec(compile(source.read_bytes(), source, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
-        raise UserError(f"Cannot load {original}:\n{own_traceback(error)}") from None
+        raise UserError(f"Cannot load {source.name}:\n{own_traceback(error)}") from None
     return vars(module)
 
 

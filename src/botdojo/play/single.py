@@ -42,9 +42,8 @@ def plan_game(game: str, *bots: str, **options: Unpack[Options]) -> Plan:
         raise UserError(f"{maps[0].name} is for {maps[0].players} players, not {len(bots)}.")
     if opening := options.get("opening") or "":
         [opening] = referee.openings([opening])
-    entrants = {spec: roster.resolve(referee, spec, freeze=False) for spec in dict.fromkeys(bots)}
     fixture = Fixture(
-        seats=tuple(entrants[spec] for spec in bots),
+        seats=tuple(roster.resolve_all(referee, bots, freeze=False)),
         seed=roster.choose_seed(referee, options.get("seed")),
         settings=referee.settings(options.get("settings", {})),
         map=maps[0] if maps else None,

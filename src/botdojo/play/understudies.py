@@ -9,21 +9,22 @@ import pdb
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
+from botdojo.core.bot import Bot
 from botdojo.core.engine import Request
 from botdojo.core.errors import UserError
 from botdojo.core.game import Game, Setup
 from botdojo.core.params import Field, Value, convert_all
 from botdojo.core.referee import Entrant, Referee
 from botdojo.core.replay import Move, Replay
-from botdojo.play import bundles
 from botdojo.play.journal import Journal
 from botdojo.play.launch import make_ready, start_player
 from botdojo.play.local import LocalPlayer
 from botdojo.play.loop import BotFailure
 from botdojo.play.native import Native
 from botdojo.play.process import ProcessPlayer
-from botdojo.play.serve import load_bot, own_traceback
+from botdojo.play.serve import loaded, own_traceback
 
 _NO_LIMIT_SECONDS = 1e9
 _EXIT_SECONDS = 3.0
@@ -57,7 +58,8 @@ def seat_understudy(
     # A built-in bot of another revision needs that revision of botdojo, so a process of its own.
     if game and entrant.python and (":" in entrant.python or not entrant.bundle):
         searched = any(m.nodes for frame in replay.frames for m in frame.moves if m.seat == seat)
-        yield _InProcess(game, entrant, seed, token, params, draw, searched)
+        with loaded(game, entrant) as kind:
+            yield _InProcess(game, kind, entrant, seed, token, params, draw, searched)
         return
     adopted = _adopt(entrant.fields, entrant.params, params)
     entrant = dataclasses.replace(entrant, params={**entrant.params, **adopted})
@@ -87,6 +89,7 @@ class _InProcess(Understudy):
     def __init__(
         self,
         game: Game,
+        kind: type[Bot[Any, Any]],
         entrant: Entrant,
         seed: int,
         token: str,
@@ -94,10 +97,6 @@ class _InProcess(Understudy):
         draw: bool,
         searched: bool,
     ) -> None:
-        # Breakpoints are set in the user's own files, so only another revision runs from a copy.
-        other_revision = entrant.bundle and "@" in entrant.name
-        frozen = str(bundles.unpack(entrant.bundle, entrant.build)) if other_revision else ""
-        kind = load_bot(game, entrant.python, entrant.folder, frozen)
         given = convert_all(kind.Params.fields(), entrant.params)
         self.adopted = _adopt(kind.Params.fields(), given, params)
         self.repeats_nodes = searched and given.get("nodes", 0) in (0, params.get("nodes"))

@@ -15,10 +15,10 @@ from botdojo.core.params import Field, Value, convert_all
 from botdojo.core.referee import Fixture, Outcome
 from botdojo.core.replay import Frame, Move, Replay, Seat, pack
 from botdojo.core.result import Result
-from botdojo.play import bundles, commands, family
+from botdojo.play import bundles, changes, commands, copies, family, freezing
 from botdojo.play.config import Config, GameConfig, declared_field
 from botdojo.play.digest import digest_streams
-from botdojo.play.launch import make_ready, start_player
+from botdojo.play.launch import copy_numbers, make_ready, start_player
 from botdojo.play.loop import Sitter, game_facts, is_timed, standing
 from botdojo.play.outside import templates, verdicts, wrappers
 from botdojo.play.outside.recording import Recording
@@ -43,14 +43,23 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
     config: GameConfig
     folder: str
     bundle: str = ""
+    watched: Mapping[str, str] = {}
+    """If it runs in place: the digest of each file of its program."""
 
     @classmethod
     def declared(cls, name: str, project: Config) -> "Outside":
-        config = project.games[name]
+        config = templates.checked(name, project.games[name])
         if config.build and not config.files:
             raise UserError(f"[games.{name}] has a build, so it must list its `files`.")
-        files = Present(project.folder).collect(config.files)
-        return cls(name, config, str(project.folder), bundles.freeze(files) if files else "")
+        if not config.files:
+            words = commands.split(commands.fill_shell(config.referee, {}))
+            return cls(
+                name, config, str(project.folder), "", changes.fingerprints(words, project.folder)
+            )
+        config.referee = freezing.relative_command(config.referee, project.folder, config.files)
+        config.build = freezing.relative_command(config.build, project.folder, config.files)
+        files = freezing.listed_files(Present(project.folder), config.files, config.build)
+        return cls(name, config, str(project.folder), bundles.freeze(files))
 
     @property
     def players(self) -> tuple[int, int]:
@@ -117,9 +126,9 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
 
     def _relay(self, referee: Running, fixture: Fixture, running: contextlib.ExitStack) -> Played:
         players = []
-        for entrant in fixture.seats:
+        for entrant, copy in zip(fixture.seats, copy_numbers(fixture.seats), strict=True):
             player = start_player(
-                self.name, entrant, draw=fixture.draw, strict=fixture.strict_clock
+                self.name, entrant, copy=copy, draw=fixture.draw, strict=fixture.strict_clock
             )
             running.callback(player.leave)
             players.append(player)
@@ -159,7 +168,7 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
         return self.config.protocol == "brutaltester"
 
     def _place(self) -> Path:
-        return bundles.place(self.bundle, self.config.build, self.folder)
+        return copies.place(self.bundle, commands.fill_shell(self.config.build, {}), self.folder)
 
     def _scripts(self, fixture: Fixture) -> list[str]:
         if self.config.protocol == "relayed":

@@ -39,27 +39,33 @@ def record_path(seat: int) -> Path:
     return folder() / f"record{seat}"
 
 
-_scripts: dict[tuple[str, int, bool, bool], str] = {}
+_scripts: dict[tuple[str, Path, int, bool, bool], str] = {}
 
 
 def script(entrant: Entrant, seat: int, *, record: bool, take_log: bool) -> str:
-    """The path of a script that runs the bot. It also answers to that path plus `.exe`."""
-    key = (repr(entrant), seat, record, take_log)
+    """The path of a script that runs the bot. It also answers to that path plus `.exe`.
+
+    Each call undoes what the seat's last game wrote among frozen files.
+    """
+    place = commands.working_folder(entrant, seat)
+    key = (repr(entrant), place, seat, record, take_log)
     if key not in _scripts:
         name = re.sub(r"[^A-Za-z0-9_.-]+", "_", entrant.name)[-60:].lstrip(".-")
         path = folder() / f"{name}-{len(_scripts)}"
-        path.write_text(_script_text(entrant, seat, record, take_log), errors="surrogateescape")
+        text = _script_text(entrant, place, seat, record, take_log)
+        path.write_text(text, errors="surrogateescape")
         path.chmod(0o700)
         Path(f"{path}.exe").symlink_to(path)
         _scripts[key] = str(path)
     return _scripts[key]
 
 
-def _script_text(entrant: Entrant, seat: int, record: bool, take_log: bool) -> str:
-    words, place = commands.bot_words(entrant), commands.working_folder(entrant)
+def _script_text(entrant: Entrant, place: Path, seat: int, record: bool, take_log: bool) -> str:
+    words = commands.bot_words(entrant)
     commands.check_program(words, place, entrant.name)
     words = [sys.executable, "-I", "-S", tap.__file__, str(record_path(seat)), *words]
     variables = commands.bot_variables(entrant, draw=record)
+    variables |= commands.folder_variables(entrant, place)
     redirect = f" 2>{shlex.quote(_log_pipe(seat))}" if take_log else ""
     return (
         f"#!/bin/sh\ncd {shlex.quote(str(place))}\n"
