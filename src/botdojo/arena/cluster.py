@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import distributed
 
-from botdojo.arena.executors import Tables, void
+from botdojo.arena.pool import Tables, void
 from botdojo.core.errors import UserError
 from botdojo.core.installed_code import installed_code
 from botdojo.core.referee import Fixture, Outcome, Referee

@@ -1,0 +1,67 @@
+"""The tables of one machine, for a local run or for a cluster's worker."""
+
+import contextlib
+import queue
+import threading
+from collections.abc import Iterator
+
+from botdojo.core.errors import UserError
+from botdojo.core.referee import Fixture, Outcome, Referee
+from botdojo.core.result import Result
+from botdojo.play.table import Table, TableLost
+
+ATTEMPTS = 3
+"""How often a game is started before the death of its process makes it void."""
+
+
+def void(referee: Referee, fixture: Fixture, reason: str) -> Outcome:
+    name = fixture.map.name if fixture.map else ""
+    return Outcome(Result(game=referee.name, seed=fixture.seed, map=name, void=reason))
+
+
+class Tables:
+    """Tables for any number of threads, each opened when all the others are busy."""
+
+    def __init__(self) -> None:
+        self._idle: queue.LifoQueue[Table] = queue.LifoQueue()
+        self._opened: list[Table] = []
+        self._closed = threading.Event()
+
+    def prepare(self, referee: Referee, fixture: Fixture) -> None:
+        with self._borrow() as table:
+            try:
+                table.prepare(referee, fixture)
+            except TableLost as error:
+                raise UserError(f"The process that prepares games died: {error}") from None
+            except OSError as error:
+                raise UserError(f"Cannot prepare the game: {error}.") from None
+
+    def play(self, referee: Referee, fixture: Fixture) -> Outcome:
+        reason = ""
+        with self._borrow() as table:
+            for _ in range(ATTEMPTS):
+                if self._closed.is_set():
+                    break
+                try:
+                    return table.play(referee, fixture)
+                except TableLost as error:
+                    reason = str(error)
+                except RuntimeError as error:  # An engine has raised an exception.
+                    return void(referee, fixture, str(error))
+        return void(referee, fixture, f"Its process died {ATTEMPTS} times. {reason}")
+
+    def close(self) -> None:
+        self._closed.set()
+        for table in list(self._opened):
+            table.close()
+
+    @contextlib.contextmanager
+    def _borrow(self) -> Iterator[Table]:
+        try:
+            table = self._idle.get_nowait()
+        except queue.Empty:
+            self._opened.append(table := Table())
+        try:
+            yield table
+        finally:
+            self._idle.put(table)
