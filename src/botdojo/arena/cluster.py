@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import distributed
 
+from botdojo.arena.gate import Gate
 from botdojo.arena.pool import Tables, void
 from botdojo.core.errors import UserError
 from botdojo.core.installed_code import installed_code
@@ -24,7 +25,7 @@ WORKER_SECONDS = 60
 _RECOUNT_SECONDS = 2
 
 # These are a worker's: its tables stay open, and warm, from one run to the next.
-_tables = Tables()
+_tables = Tables(Gate())
 _received: set[str] = set()
 _started_with = installed_code("")
 

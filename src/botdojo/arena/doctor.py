@@ -9,8 +9,9 @@ from typing import Literal, Unpack
 
 import msgspec
 
+from botdojo.arena.cores import cores
 from botdojo.arena.divergence import Pair, culprit
-from botdojo.arena.executors import Executor, cores, open_executor
+from botdojo.arena.executors import Executor, open_executor
 from botdojo.arena.kit import Kit, Options, Progress, draw_up
 from botdojo.arena.records import Plan
 from botdojo.arena.schedule import Schedule

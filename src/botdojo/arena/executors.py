@@ -3,8 +3,8 @@
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
 
-import psutil
-
+from botdojo.arena.cores import CoreClaim, cores
+from botdojo.arena.gate import Gate
 from botdojo.arena.pool import Tables
 from botdojo.core.errors import UserError
 from botdojo.core.referee import Fixture, Outcome, Referee
@@ -33,7 +33,7 @@ def open_executor(workers: int | None, cluster: str | None) -> Executor:
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
         raise UserError(f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
     if cluster is None:
-        return LocalExecutor(workers or cores())
+        return LocalExecutor(workers)
     try:
         from botdojo.arena.cluster import ClusterExecutor
     except ModuleNotFoundError:
@@ -41,21 +41,16 @@ def open_executor(workers: int | None, cluster: str | None) -> Executor:
     return ClusterExecutor(cluster, workers)
 
 
-def cores() -> int:
-    """How many cores this process may use."""
-    process = psutil.Process()
-    allowed = process.cpu_affinity() if hasattr(process, "cpu_affinity") else None
-    return len(allowed) if allowed else psutil.cpu_count() or 1
-
-
 class LocalExecutor:
     """Threads that each wait on a table, which is a process of its own."""
 
-    def __init__(self, workers: int) -> None:
-        self.width = workers
-        self.backlog = 2 * workers
-        self._tables = Tables()
-        self._threads = ThreadPoolExecutor(workers, "table")
+    def __init__(self, workers: int | None) -> None:
+        """Without `workers`, it shares the cores with the machine's other runs."""
+        self.width = workers or cores()
+        self.backlog = 2 * self.width
+        self._claim = CoreClaim(workers)
+        self._tables = Tables(Gate(self._claim.share))
+        self._threads = ThreadPoolExecutor(self.width, "table")
 
     def prepare(self, referee: Referee, fixture: Fixture) -> None:
         self._tables.prepare(referee, fixture)
@@ -68,3 +63,4 @@ class LocalExecutor:
         self._tables.close()
         self._threads.shutdown()
         self._tables.close()  # A thread may have opened one in the meantime.
+        self._claim.close()

@@ -5,6 +5,7 @@ import queue
 import threading
 from collections.abc import Iterator
 
+from botdojo.arena.gate import Gate
 from botdojo.core.errors import UserError
 from botdojo.core.referee import Fixture, Outcome, Referee
 from botdojo.core.result import Result
@@ -22,7 +23,8 @@ def void(referee: Referee, fixture: Fixture, reason: str) -> Outcome:
 class Tables:
     """Tables for any number of threads, each opened when all the others are busy."""
 
-    def __init__(self) -> None:
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
         self._idle: queue.LifoQueue[Table] = queue.LifoQueue()
         self._opened: list[Table] = []
         self._closed = threading.Event()
@@ -37,6 +39,17 @@ class Tables:
                 raise UserError(f"Cannot prepare the game: {error}.") from None
 
     def play(self, referee: Referee, fixture: Fixture) -> Outcome:
+        """A game in which a bot failed while it waited for a core is played once more, alone."""
+        with self._gate.together():
+            outcome = self._play(referee, fixture)
+        if outcome.result.starved:
+            with self._gate.alone():
+                self._gate.await_calm(self._closed)
+                outcome = self._play(referee, fixture)
+            outcome.result.replayed = True
+        return outcome
+
+    def _play(self, referee: Referee, fixture: Fixture) -> Outcome:
         reason = ""
         with self._borrow() as table:
             for _ in range(ATTEMPTS):

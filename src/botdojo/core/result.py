@@ -43,7 +43,7 @@ class Result(msgspec.Struct, kw_only=True):
     """Of what was played: each seat's input and replies, in seat order, and not the seed, the
     bots' names or the times. Games that share it and end alike are repeats. Empty if unknown."""
     starved: bool = False
-    """Whether a bot failed while it was measured waiting for a core."""
+    """Whether a bot failed while it was measured waiting for a core. Never on a strict clock."""
     replayed: bool = False
     """Whether this is the game's second play, after a first that was starved."""
 

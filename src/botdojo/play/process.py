@@ -127,8 +127,8 @@ class ProcessPlayer(Player):
         )
 
     def _timeout(self, reason: str, limit: float, charged: float) -> BotFailure:
-        clock = self._clock
-        self.starved = clock.past_cap(limit) and (charged < limit or clock.may_be_owed_time(limit))
+        owed = charged < limit or self._clock.may_be_owed_time(limit)
+        self.starved = owed and self._clock.past_cap(limit)
         return BotFailure("timeout", reason, max(charged, limit))
 
     def _crash(self) -> BotFailure:

@@ -109,7 +109,7 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
         with contextlib.ExitStack() as running:
             referee = running.enter_context(Running(words, self._place(), self.config.timeout))
             verdict, sitters, moves = conduct(referee, fixture, running)
-        result.starved = any(sitter.starved for sitter in sitters)
+        result.starved = not fixture.strict_clock and any(sitter.starved for sitter in sitters)
         if isinstance(verdict, VoidGame):
             failed = [sitter.seat.fault is not None for sitter in sitters]
             if all(failed) or not any(failed):
