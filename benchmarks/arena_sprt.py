@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from botdojo.arena import sprt
+from botdojo.arena.stats import sprt
 
 LONGEST = 5000
 """Pairs. No simulated test comes near it."""

@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 
-from botdojo.arena.tuning.space import Point, Tuner, axis, origin_of
+from botdojo.arena.experiments.tuning.space import Point, Tuner, axis, origin_of
 from botdojo.core.params import Field
 
 LOG_ODDS_PER_ELO = math.log(10) / 400

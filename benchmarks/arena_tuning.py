@@ -13,8 +13,8 @@ import numpy as np
 from arena_sprt import simulate
 from arena_synthetic import FAMILIES, Synthetic
 
-from botdojo.arena.tuning.course import METHODS
-from botdojo.arena.tuning.space import origin_of
+from botdojo.arena.experiments.tuning.experiment import METHODS
+from botdojo.arena.experiments.tuning.space import origin_of
 
 SIZES = (5, 8, 20)
 FIRST_SEED = 1000

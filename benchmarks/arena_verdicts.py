@@ -11,11 +11,11 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from botdojo.arena.census import Census
-from botdojo.arena.kit import Kit
-from botdojo.arena.records import Contender, Findings, Game, Plan, Question, Run, Variant
-from botdojo.arena.sequential import SequentialTest
-from botdojo.arena.where import Lens
+from botdojo.arena.experiments.sequential import SequentialTest
+from botdojo.arena.records import Contender, Findings, GameRecord, Plan, Question, Run, Variant
+from botdojo.arena.report.counts import Counts
+from botdojo.arena.report.where import GameFilter
+from botdojo.arena.run.planning import RunInputs
 from botdojo.core.result import Result, Standing
 
 NEW, OLD = 0, 1
@@ -55,7 +55,7 @@ BETTER = {
 }
 
 
-def rounds(scenario: Scenario, rng: random.Random) -> Iterator[list[Game]]:
+def rounds(scenario: Scenario, rng: random.Random) -> Iterator[list[GameRecord]]:
     fates = [
         [not scenario.trap and rng.random() < scenario.share for _ in range(scenario.few)]
         for _ in range(2)
@@ -83,7 +83,9 @@ def rounds(scenario: Scenario, rng: random.Random) -> Iterator[list[Game]]:
         return Result(game="", seed=number, players=players, digest=digest)
 
     for number in itertools.count():
-        yield [Game(number, seat, 0, (seat, 1 - seat), play(number, seat)) for seat in range(2)]
+        yield [
+            GameRecord(number, seat, 0, (seat, 1 - seat), play(number, seat)) for seat in range(2)
+        ]
 
 
 def _plan(gain: float = 5) -> Plan:
@@ -95,7 +97,7 @@ def _plan(gain: float = 5) -> Plan:
 
 def passes_test(scenario: Scenario, rng: random.Random, gain: float = 5) -> bool:
     run = Run(id=0, started="", plan=_plan(gain), findings=Findings())
-    test = SequentialTest(run, Kit(None, [], []))
+    test = SequentialTest(run, RunInputs(None, [], []))
     for games in rounds(scenario, rng):
         test.learn(games)
         if test.decided:
@@ -105,7 +107,7 @@ def passes_test(scenario: Scenario, rng: random.Random, gain: float = 5) -> bool
 
 def wins_match(scenario: Scenario, rng: random.Random) -> bool:
     games = [game for one in itertools.islice(rounds(scenario, rng), MATCH_ROUNDS) for game in one]
-    return Census(lambda: games, Lens(_plan(), NEW)).tally.scores()[NEW].low > 0.5
+    return Counts(lambda: games, GameFilter(_plan(), NEW)).tally.scores()[NEW].low > 0.5
 
 
 def main() -> None:

@@ -14,8 +14,8 @@ import shlex
 import subprocess
 
 from botdojo.core.replay import Replay
+from botdojo.play.process.worker import Worker
 from botdojo.play.single import plan_game
-from botdojo.play.table import Table
 
 WALKER = "random:bombs=0"
 TURNS = 200
@@ -29,9 +29,9 @@ def cpu_seconds() -> float:
 def ours(seeds: range) -> tuple[float, list[bytes]]:
     plan = plan_game("hypersonic", WALKER, WALKER, draw=False)
     before = cpu_seconds()
-    with Table() as table:
+    with Worker() as worker:
         fixtures = (dataclasses.replace(plan.fixture, seed=seed) for seed in seeds)
-        replays = [table.play(plan.referee, fixture).replay for fixture in fixtures]
+        replays = [worker.play(plan.referee, fixture).replay for fixture in fixtures]
     return (cpu_seconds() - before) / len(seeds), replays
 
 

@@ -16,7 +16,7 @@ import psutil
 
 import botdojo
 from botdojo.core.registry import find_game, game_names
-from botdojo.play import family
+from botdojo.play.process import process_tree
 
 INNOCENT = ("idle", "random")
 GUILTY = (
@@ -41,7 +41,7 @@ class Descriptors(threading.Thread):
 
     def run(self) -> None:
         while True:
-            for pid in family.tree(os.getpid()):
+            for pid in process_tree.tree(os.getpid()):
                 try:
                     self.most = max(self.most, psutil.Process(pid).num_fds())
                 except psutil.Error:
@@ -61,7 +61,7 @@ def stress(name: str, games: int, workers: int) -> None:
     print(f"{time.monotonic() - began:.0f} s", flush=True)
     assert report.games >= games and botdojo.report(report.run).games == report.games
     assert not any(faults[bot] for bot in INNOCENT), faults
-    assert family.children(os.getpid()) == []
+    assert process_tree.children(os.getpid()) == []
 
 
 def main() -> None:
@@ -70,7 +70,7 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=6 * os.cpu_count())
     parser.add_argument("--only", nargs="+", default=game_names())
     options = parser.parse_args()
-    family.adopt_orphans()  # Whatever got away would show up as our own child.
+    process_tree.adopt_orphans()  # Whatever got away would show up as our own child.
     descriptors = Descriptors()
     descriptors.start()
     with tempfile.TemporaryDirectory() as os.environ["BOTDOJO_HOME"]:

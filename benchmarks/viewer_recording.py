@@ -13,8 +13,8 @@ from collections import Counter
 import psutil
 
 from botdojo.core.params import split_assignments
+from botdojo.play.process.worker import Worker
 from botdojo.play.single import plan_game
-from botdojo.play.table import Table
 
 WAYS = {
     "unrecorded": {"keep": "never", "draw": False},
@@ -37,13 +37,13 @@ def main() -> None:
     given = parser.parse_args()
     plan = plan_game(given.game, *given.bots, settings=split_assignments(given.set))
     seconds, sizes, turns = Counter(), Counter(), 0
-    with Table() as table:
-        table.prepare(plan.referee, plan.fixture)
+    with Worker() as worker:
+        worker.prepare(plan.referee, plan.fixture)
         for seed in range(1, given.seeds + 1):
             for way, options in WAYS.items():
                 before = cpu_seconds()
                 fixture = dataclasses.replace(plan.fixture, seed=seed, **options)
-                outcome = table.play(plan.referee, fixture)
+                outcome = worker.play(plan.referee, fixture)
                 seconds[way] += cpu_seconds() - before
                 sizes[way] += len(outcome.replay or b"")
             turns += outcome.result.turns

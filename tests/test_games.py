@@ -12,7 +12,7 @@ GOLDEN = sorted(Path(__file__).with_name("golden").glob("*.txt"))
 
 @pytest.mark.parametrize("check", CHECKS)
 @pytest.mark.parametrize("game", game_names())
-def test_kit(game, check):
+def test_inputs(game, check):
     check(find_game(game))
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from botdojo.arena.api import resume as resume
     from botdojo.arena.api import test as test
     from botdojo.arena.api import tune as tune
-    from botdojo.arena.doctor import doctor as doctor
+    from botdojo.arena.experiments.doctor import doctor as doctor
     from botdojo.arena.pruning import prune as prune
     from botdojo.arena.reports import report as report
     from botdojo.arena.reports import runs as runs
@@ -23,16 +23,16 @@ if TYPE_CHECKING:
     from botdojo.core.game import BotParams as BotParams
     from botdojo.core.params import param as param
     from botdojo.core.replay import Replay as Replay
-    from botdojo.play.added import add as add
-    from botdojo.play.added import retire as retire
-    from botdojo.play.positions import Position as Position
+    from botdojo.play.bots.added import add as add
+    from botdojo.play.bots.added import retire as retire
+    from botdojo.play.replays.positions import Position as Position
     from botdojo.play.single import play_game as play_game
 
 _MODULES = {
     "Bot": "core.bot",
     "BotParams": "core.game",
     "Budget": "core.budget",
-    "Position": "play.positions",
+    "Position": "play.replays.positions",
     "Replay": "core.replay",
     "UserError": "core.errors",
     "param": "core.params",
@@ -41,9 +41,9 @@ _MODULES = {
     "league": "arena.api",
     "match": "arena.api",
     "resume": "arena.api",
-    "doctor": "arena.doctor",
-    "add": "play.added",
-    "retire": "play.added",
+    "doctor": "arena.experiments.doctor",
+    "add": "play.bots.added",
+    "retire": "play.bots.added",
     "test": "arena.api",
     "tune": "arena.api",
     "prune": "arena.pruning",

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from botdojo.arena import cores, gate, pool
+from botdojo.arena.run import cores, gate, pool
 from botdojo.core.referee import Fixture, Outcome
 from botdojo.core.result import Result
 
@@ -61,7 +61,7 @@ def test_runs_share_the_cores_and_each_keeps_one(machine):
 
 
 def test_a_killed_run_gives_its_cores_back(machine, tmp_path):
-    code = "from botdojo.arena.cores import *; c = CoreClaim(3); print(flush=True); input()"
+    code = "from botdojo.arena.run.cores import *; c = CoreClaim(3); print(flush=True); input()"
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     claim = cores.CoreClaim(None)
     with subprocess.Popen(
@@ -89,11 +89,11 @@ def test_a_starved_game_is_played_once_more_and_alone(monkeypatch):
             playing.remove(seed)
         return Outcome(Result(game="any", seed=seed, starved=seed % 4 == 0))
 
-    monkeypatch.setattr(pool.Table, "play", play)
+    monkeypatch.setattr(pool.Worker, "play", play)
     monkeypatch.setattr(gate, "CALM_SECONDS", 0)
-    tables = pool.Tables(gate.Gate(lambda: 3))
+    workers = pool.WorkerPool(gate.Gate(lambda: 3))
     with ThreadPoolExecutor(6) as threads:
-        outcomes = list(threads.map(lambda seed: tables.play(None, Fixture((), seed)), range(16)))
+        outcomes = list(threads.map(lambda seed: workers.play(None, Fixture((), seed)), range(16)))
     for seed, outcome in enumerate(outcomes):
         assert outcome.result.replayed == (seed % 4 == 0)
         assert company[seed][1:] == ([{seed}] if seed % 4 == 0 else [])

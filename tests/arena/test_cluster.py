@@ -88,7 +88,7 @@ def test_a_worker_whose_code_differs_by_one_line_is_refused(tmp_path, project):
 
 
 def test_an_address_with_no_scheduler_is_explained(monkeypatch):
-    monkeypatch.setattr("botdojo.arena.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("botdojo.arena.run.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(botdojo.UserError, match="Cannot reach"):

@@ -94,7 +94,7 @@ def test_a_failed_build_shows_its_words_and_stores_no_run(project):
     ],
 )
 def test_doctor(bot, mode, grades, monkeypatch):
-    monkeypatch.setattr("botdojo.arena.doctor.REPEATED_SEEDS", 2)
+    monkeypatch.setattr("botdojo.arena.experiments.doctor.REPEATED_SEEDS", 2)
     diagnosis = botdojo.doctor("dice", bot, settings={"mode": mode}, workers=2, games=2)
     assert {check.name: check.grade for check in diagnosis.checks}.items() >= grades.items()
     assert diagnosis.fit == ("problem" not in grades.values())

@@ -3,8 +3,8 @@ import math
 import pytest
 
 import botdojo
-from botdojo.arena import runner
-from botdojo.play import added
+from botdojo.arena.run import runner
+from botdojo.play.bots import added
 from tests.arena.helpers import stored
 
 pytestmark = pytest.mark.usefixtures("imagined")

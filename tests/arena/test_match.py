@@ -6,7 +6,7 @@ import pytest
 import botdojo
 from botdojo import UserError
 from botdojo.arena.records import Plan, Variant
-from botdojo.arena.schedule import Schedule, opponents
+from botdojo.arena.run.schedule import Schedule, opponents
 from botdojo.arena.store import Store
 from botdojo.core.game import SEEDS
 from botdojo.core.result import Result

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import botdojo
 from botdojo import UserError
-from botdojo.arena import export, reports
+from botdojo.arena import reports
+from botdojo.arena.report import rows
 from botdojo.arena.store import Store
 from botdojo.cli.arena_options import gather, seconds_in
 from botdojo.core.engine import ranks
@@ -143,8 +144,8 @@ def test_csv_has_a_row_for_each_seat_and_no_formula(imagined):
 
     imagined.tamper = boast
     botdojo.match("toy", "bot:skill=-20", "weak", games=4)
-    export.write_games(text := io.StringIO())
-    rows = list(csv.DictReader(io.StringIO(text.getvalue())))
-    assert [row["rank"] for row in rows if row["bot"] == "weak"] == ["1"] * 4
-    assert {row["game.motto"] for row in rows} == {"'=1+1 [2J"}
-    assert float(rows[0]["score"]) < 0
+    rows.write_games(text := io.StringIO())
+    read = list(csv.DictReader(io.StringIO(text.getvalue())))
+    assert [row["rank"] for row in read if row["bot"] == "weak"] == ["1"] * 4
+    assert {row["game.motto"] for row in read} == {"'=1+1 [2J"}
+    assert float(read[0]["score"]) < 0

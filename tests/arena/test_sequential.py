@@ -2,9 +2,9 @@ import msgspec
 import pytest
 
 import botdojo
-from botdojo.arena import sprt
-from botdojo.arena.stats import share_of
-from botdojo.arena.tally import record_of, units
+from botdojo.arena.stats import sprt
+from botdojo.arena.stats.intervals import share_of
+from botdojo.arena.stats.tally import record_of, units
 from tests.arena.helpers import stored
 
 pytestmark = pytest.mark.usefixtures("imagined")

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, stats
 
-from botdojo.arena import sprt
-from botdojo.arena.ratings import rate
-from botdojo.arena.stats import Record, elo, score, wilson
-from botdojo.arena.tally import Finish
+from botdojo.arena.stats import sprt
+from botdojo.arena.stats.intervals import WinDrawLoss, elo, score, wilson
+from botdojo.arena.stats.ratings import rate
+from botdojo.arena.stats.tally import Finish
 
 
 @pytest.fixture
@@ -41,7 +41,12 @@ def test_bounds_intervals_and_elo_match_the_references(vectors):
         assert sprt.bounds(case["alpha"], case["beta"]) == pytest.approx(expected, abs=1e-4)
     for case in vectors["wilson"]:
         found = score(
-            Counter({Record(wins=1): case["wins"], Record(losses=1): case["games"] - case["wins"]})
+            Counter(
+                {
+                    WinDrawLoss(wins=1): case["wins"],
+                    WinDrawLoss(losses=1): case["games"] - case["wins"],
+                }
+            )
         )
         assert (found.low, found.high) == pytest.approx((case["low"], case["high"]), abs=1e-4)
     for case in vectors["sprt"]:
@@ -90,13 +95,13 @@ def test_the_interval_is_wilsons_for_single_games():
 
 
 def test_a_clean_sweep_counts_seeds_and_keeps_a_width():
-    sweep = score(Counter({Record(2, 0, 0): 10}))
+    sweep = score(Counter({WinDrawLoss(2, 0, 0): 10}))
     assert (sweep.share, sweep.high) == (1, 1)
     assert sweep.low == pytest.approx(0.7225, abs=1e-4)
 
 
 def test_even_pairs_keep_a_width_too():
-    even = score(Counter({Record(1, 0, 1): 10}))
+    even = score(Counter({WinDrawLoss(1, 0, 1): 10}))
     assert (even.low, even.high) == pytest.approx((0.3612, 0.6388), abs=1e-4)
 
 
@@ -110,7 +115,7 @@ def test_intervals_cover_when_both_games_of_a_seed_go_together(seeds, truth):
             min(1, max(0, truth + rng.choice((-1, 1)) * (1 - truth) * 0.8)) for _ in range(seeds)
         )
         wins = (sum(rng.random() < luck for _ in range(2)) for luck in lucks)
-        found = score(Counter(Record(won, 0, 2 - won) for won in wins))
+        found = score(Counter(WinDrawLoss(won, 0, 2 - won) for won in wins))
         covered += found.low <= truth <= found.high
     assert covered >= 0.92 * 400
 

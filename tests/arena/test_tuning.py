@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import botdojo
-from botdojo.arena.kit import varied
-from botdojo.arena.tuning.course import METHODS
-from botdojo.arena.tuning.space import axis, values_at
+from botdojo.arena.experiments.tuning.experiment import METHODS
+from botdojo.arena.experiments.tuning.space import axis, values_at
+from botdojo.arena.run.planning import varied
 from botdojo.core.params import Field
-from botdojo.play import roster
+from botdojo.play.bots import resolve as bots
 from tests.arena.conftest import strength
 from tests.arena.helpers import stored
 
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("imagined")
 
 
 def resolve(spec):
-    return roster.resolve(roster.find_referee("toy"), spec)
+    return bots.resolve(bots.find_referee("toy"), spec)
 
 
 def test_it_finds_numbers_switches_and_choices_and_confirms_them_on_fresh_seeds():

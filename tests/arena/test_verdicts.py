@@ -8,8 +8,8 @@ import pytest
 
 import botdojo
 from benchmarks import arena_verdicts as simulation
-from botdojo.arena.records import Game
-from botdojo.arena.repeats import Repeats
+from botdojo.arena.records import GameRecord
+from botdojo.arena.stats.repeats import Repeats
 from botdojo.core.result import Result, Standing
 from tests.arena.helpers import stored
 
@@ -18,7 +18,7 @@ STRONG = "bot:skill=20"
 
 def game(digest="a", scores=(1, 0), opening="", status="ok", bots=(0, 1)):
     players = [Standing(bot="", rank=1, score=score, status=status) for score in scores]
-    return Game(
+    return GameRecord(
         0, 0, 0, bots, Result(game="", seed=0, players=players, digest=digest), False, opening
     )
 

@@ -17,7 +17,7 @@ from botdojo.games.hypersonic.protocol import Action, Bomb
 from botdojo.games.hypersonic.sketch import sketch
 from botdojo.games.hypersonic.state import MOVES, WAIT
 from botdojo.games.hypersonic.survey import Survey
-from botdojo.play.positions import Position
+from botdojo.play.replays.positions import Position
 
 POSITIONS = Path(__file__).parent / "positions"
 

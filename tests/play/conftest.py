@@ -1,6 +1,6 @@
 import pytest
 
-from botdojo.play.table import Table
+from botdojo.play.process.worker import Worker
 
 
 @pytest.fixture(autouse=True)
@@ -13,6 +13,6 @@ def project(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def table(project):
-    with Table() as table:
-        yield table
+def worker(project):
+    with Worker() as worker:
+        yield worker

@@ -6,7 +6,7 @@ import pytest
 
 import botdojo
 from botdojo.core.errors import UserError
-from botdojo.play import changes, commands
+from botdojo.play.bots import changes, commands
 from tests.play.test_frozen import declare, write
 
 FILES = {

@@ -10,8 +10,8 @@ import pytest
 
 from botdojo.core.engine import Request
 from botdojo.core.referee import Entrant
-from botdojo.play.launch import start_player
 from botdojo.play.loop import BotFailure
+from botdojo.play.process.launch import start_player
 from tests.play.helpers import STAY, play, script
 
 fair = pytest.mark.skipif(not Path("/proc/self/schedstat").exists(), reason="no scheduler data")
@@ -111,7 +111,7 @@ def test_a_tcp_bot_gets_its_address_once(own):
         assert player.ask(Request(b"go\n", 30)).data == b"GO\n"
         with pytest.raises(BotFailure, match="status 0"):
             player.ask(Request(b"go\n", 30))
-        assert player.journal.last_words() == "on stdout"
+        assert player.log.last_words() == "on stdout"
 
 
 def test_a_tcp_bot_that_exits_before_connecting_has_crashed():

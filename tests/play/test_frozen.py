@@ -8,8 +8,8 @@ import pytest
 
 from botdojo.core.errors import UserError
 from botdojo.core.referee import Fixture
-from botdojo.play import added, bundles, freezing
-from botdojo.play.roster import find_referee, resolve, resolve_all
+from botdojo.play.bots import added, bundles, freezing
+from botdojo.play.bots.resolve import find_referee, resolve, resolve_all
 from tests.play.helpers import commit
 
 CLASS = """\

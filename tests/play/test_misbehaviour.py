@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from botdojo.core.replay import Replay
-from botdojo.play.journal import MAX_LOG_BYTES
+from botdojo.play.process.stderr import MAX_LOG_BYTES
 from tests.play.helpers import STAY, play, script
 
 FAILURES = {

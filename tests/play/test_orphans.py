@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from botdojo.play.table import TableLost
+from botdojo.play.process.worker import WorkerLost
 from tests.play.helpers import eventually, play, running, script
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux adopts orphans")
@@ -52,7 +52,7 @@ def test_nothing_outlives_the_coordinator(blow):
 def test_a_killed_table_takes_its_bots_with_it_and_starts_again(table, victim):
     pid = table.call(victim)
     threading.Thread(target=lambda: brood() and os.kill(pid, signal.SIGKILL)).start()
-    with pytest.raises(TableLost):
+    with pytest.raises(WorkerLost):
         play(table, script(BREEDER), "idle", turns=200)
     assert eventually(lambda: not any(map(running, brood())))
     assert play(table, "idle", "idle").result.turns == 5
@@ -61,7 +61,7 @@ def test_a_killed_table_takes_its_bots_with_it_and_starts_again(table, victim):
 def test_another_thread_can_end_a_game(table):
     closer = threading.Thread(target=lambda: brood() and table.close())
     closer.start()
-    with pytest.raises(TableLost):
+    with pytest.raises(WorkerLost):
         play(table, script(BREEDER), "idle", turns=200)
     closer.join()
     assert not any(map(running, brood()))

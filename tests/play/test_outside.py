@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from botdojo.core.errors import UserError
 from botdojo.core.replay import Replay
-from botdojo.play.outside import verdicts
+from botdojo.play.outside import outputs
 from tests.play.helpers import play, running
 
 # The game: each bot is sent two numbers in turn, and scores the sum of its answers.
@@ -176,12 +176,12 @@ JSON = st.recursive(
 @given(st.text() | st.text("0123-\n .nul=") | JSON.map(json.dumps))
 def test_any_output_is_a_verdict_or_a_void_game(text):
     for parse in (
-        lambda: verdicts.from_scores(text, 2, negative_is_fault=True),
-        lambda: verdicts.from_json(text, 2),
-        lambda: verdicts.from_placings(text, 2),
+        lambda: outputs.from_scores(text, 2, negative_is_fault=True),
+        lambda: outputs.from_json(text, 2),
+        lambda: outputs.from_placings(text, 2),
     ):
         try:
-            verdict = parse()
-        except verdicts.VoidGame:
+            reported = parse()
+        except outputs.VoidGame:
             continue
-        assert len(verdict.scores) == len(verdict.failed) == 2
+        assert len(reported.scores) == len(reported.failed) == 2

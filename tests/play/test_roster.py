@@ -7,9 +7,9 @@ import pytest
 
 from botdojo.core.errors import UserError
 from botdojo.core.referee import Fixture
-from botdojo.play import added, bundles, snapshots
+from botdojo.play.bots import added, bundles, revisions
+from botdojo.play.bots.resolve import find_referee, resolve
 from botdojo.play.config import load_config
-from botdojo.play.roster import find_referee, resolve
 from tests.play.helpers import STAY, commit, script
 
 
@@ -89,7 +89,7 @@ def test_a_python_file_is_frozen_with_the_modules_beside_it(table):
     assert facts(table, old) == {"says": "old", "data": "kept"}
 
 
-@pytest.mark.skipif(not snapshots.in_checkout(), reason="built-in bots are frozen in a checkout")
+@pytest.mark.skipif(not revisions.in_checkout(), reason="built-in bots are frozen in a checkout")
 def test_a_built_in_bot_runs_from_its_frozen_copy(table):
     entrant = bot("idle")
     frozen = bundles.unpack(entrant.bundle) / "botdojo/games/hypersonic/bots/simple.py"

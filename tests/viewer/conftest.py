@@ -6,8 +6,8 @@ from playwright import sync_api
 
 from botdojo.cli import main
 from botdojo.core.registry import find_game
-from botdojo.play import replays
 from botdojo.play.local import play_here
+from botdojo.play.replays import files
 from tests.viewer import samples
 from tests.viewer.counter import COUNTER, Counter
 
@@ -19,7 +19,7 @@ def walk_is_installed(monkeypatch):
     def find(name):
         return samples.WALK if name == "walk" else find_game(name)
 
-    monkeypatch.setattr(replays, "find_game", find)
+    monkeypatch.setattr(files, "find_game", find)
 
 
 @pytest.fixture(scope="package")

@@ -99,7 +99,7 @@ def add_round(store, run, number, bots, *, replay=None):
 def add_run(store, kind, names, findings, *, rounds=60, finished=True, **plan):
     bots = [Contender(name) for name in names]
     plan = Plan(kind=kind, game="walk", bots=bots, seed=1, variants=[Variant(2)], **plan)
-    run = store.create(plan, kit=None)
+    run = store.create(plan, inputs=None)
     pairs = [(a, b) for b in range(len(names)) for a in range(b if kind == "league" else min(b, 1))]
     for number in range(rounds):
         replay = walk(number).to_bytes() if number < 2 else None

@@ -13,7 +13,7 @@ from botdojo.cli import replaying
 from botdojo.core.errors import UserError
 from botdojo.core.overlay import parse_overlay
 from botdojo.core.replay import Frame, Move, Replay, pack
-from botdojo.play.rerun import rerun
+from botdojo.play.replays.rerun import rerun
 from tests.play.helpers import commit, script
 from tests.viewer.counter import COUNTER
 from tests.viewer.samples import walk

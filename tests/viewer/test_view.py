@@ -18,7 +18,7 @@ from botdojo.core.errors import UserError
 from botdojo.core.overlay import Canvas, parse_overlay
 from botdojo.core.replay import Replay
 from botdojo.core.shapes import Arrow, Heat
-from botdojo.play.replays import open_replay
+from botdojo.play.replays.files import open_replay
 from botdojo.viewer.reel import Reel
 from tests.viewer.samples import fill_store
 

@@ -9,17 +9,17 @@ print(result.headline, result.bots[0].share)
 from collections.abc import Sequence
 from typing import Unpack, get_args
 
-from botdojo.arena import sequential
-from botdojo.arena.kit import Kit, Machines, Options, contender, draw_up, varied
+from botdojo.arena.experiments import sequential
 from botdojo.arena.records import CANDIDATES, Contender, Method, Plan, Question, Search
+from botdojo.arena.report.summary import Report
 from botdojo.arena.reports import report
+from botdojo.arena.run.planning import Machines, Options, RunInputs, contender, plan_run, varied
 from botdojo.arena.session import open_session
 from botdojo.arena.store import Store
-from botdojo.arena.summary import Report
 from botdojo.core.errors import UserError, unknown
 from botdojo.core.params import Field, Value
 from botdojo.core.referee import Entrant
-from botdojo.play import added, roster
+from botdojo.play.bots import added, resolve
 
 MATCH_GAMES = 100
 ABLATION_GAMES = 200
@@ -34,7 +34,7 @@ def match(game: str, *bots: str, games: int | None = None, **options: Unpack[Opt
     if len(bots) < 2:
         raise UserError("A match needs at least two bots.")
     length = {"games": MATCH_GAMES if games is None else games, "exact": games is not None}
-    return _start(*draw_up("match", game, bots, options, **length), options)
+    return _start(*plan_run("match", game, bots, options, **length), options)
 
 
 def test(
@@ -56,8 +56,8 @@ def test(
     """
     question = sequential.check(Question(gain, no_worse, normalized))
     bots = [new, old, *_words(against)]
-    plan, kit = draw_up("test", game, bots, options, games=max_games, question=question)
-    return _start(plan, kit, options)
+    plan, inputs = plan_run("test", game, bots, options, games=max_games, question=question)
+    return _start(plan, inputs, options)
 
 
 test.__test__ = False  # type: ignore[attr-defined]  # Or pytest would collect it where imported.
@@ -65,12 +65,12 @@ test.__test__ = False  # type: ignore[attr-defined]  # Or pytest would collect i
 
 def league(game: str, *bots: str, games: int | None = None, **options: Unpack[Options]) -> Report:
     """Rate the bots, or all that were added. Without `games`, it plays until Ctrl-C."""
-    active = added.active(roster.find_referee(game).name)
+    active = added.active(resolve.find_referee(game).name)
     names = bots or active
     if len(names) < 2:
         raise UserError(f"A league needs two bots. Name them, or add them: botdojo add {game} FILE")
     length = {"games": games, "exact": games is not None}
-    return _start(*draw_up("league", game, names, options, added=active, **length), options)
+    return _start(*plan_run("league", game, names, options, added=active, **length), options)
 
 
 def tune(
@@ -102,17 +102,17 @@ def tune(
         "seconds": seconds,
         "exact": False,
     }
-    plan, kit = draw_up("tune", game, [bot, *pool], options, question=question, **budget)
-    base = kit.entrants[0]
+    plan, inputs = plan_run("tune", game, [bot, *pool], options, question=question, **budget)
+    base = inputs.entrants[0]
     movable = [name for name, field in base.fields.items() if _can_move(field, base.values()[name])]
     names = _choose(base, movable, params, "parameter with a range")
     if len(names) > MAX_TUNED:
         raise UserError(f"At most {MAX_TUNED} parameters are tuned at once. Choose with --params.")
-    kit.entrants.insert(0, base)
+    inputs.entrants.insert(0, base)
     plan.bots[:1] = [Contender(base.name + side, base.bundle) for side in CANDIDATES]
     with open_session(options) as session:
         plan.search = Search(names, method, max(LEAST_LAG, session.executor.width), max_games)
-        return session.start(plan, kit)
+        return session.start(plan, inputs)
 
 
 def ablate(
@@ -124,15 +124,15 @@ def ablate(
     **options: Unpack[Options],
 ) -> Report:
     """Rank a bot's switches, or those in `params`. `games` is the total: by default 200 each."""
-    plan, kit = draw_up("ablate", game, [bot], options, games=games, exact=games is not None)
-    base = kit.entrants[0]
+    plan, inputs = plan_run("ablate", game, [bot], options, games=games, exact=games is not None)
+    base = inputs.entrants[0]
     switches = [name for name, field in base.fields.items() if field.kind == "bool"]
     for name in _choose(base, switches, params, "switch"):
         plan.switches[name] = bool(base.values()[name])
-        kit.entrants.append(varied(base, {name: not plan.switches[name]}))
-    plan.bots = list(map(contender, kit.entrants))
+        inputs.entrants.append(varied(base, {name: not plan.switches[name]}))
+    plan.bots = list(map(contender, inputs.entrants))
     plan.games = games or ABLATION_GAMES * len(plan.switches)
-    return _start(plan, kit, options)
+    return _start(plan, inputs, options)
 
 
 def resume(run: int | str = "last", **machines: Unpack[Machines]) -> Report:
@@ -146,9 +146,9 @@ def resume(run: int | str = "last", **machines: Unpack[Machines]) -> Report:
         return session.resume(found.id)
 
 
-def _start(plan: Plan, kit: Kit, machines: Machines) -> Report:
+def _start(plan: Plan, inputs: RunInputs, machines: Machines) -> Report:
     with open_session(machines) as session:
-        return session.start(plan, kit)
+        return session.start(plan, inputs)
 
 
 def _words(words: Sequence[str]) -> Sequence[str]:

@@ -159,7 +159,7 @@ class Findings(msgspec.Struct, kw_only=True):
     """The BOT that has the candidate's parameters, once that test has passed."""
 
 
-class Game(msgspec.Struct, gc=False):
+class GameRecord(msgspec.Struct, gc=False):
     """A finished game. A round is one seed, and its legs are the seatings of that seed."""
 
     round: int

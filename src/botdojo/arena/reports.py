@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from botdojo.arena import sprt
-from botdojo.arena.breakdowns import breakdowns
-from botdojo.arena.census import Census, Conduct
-from botdojo.arena.records import Contender, Game, Plan, Run, assignments
-from botdojo.arena.stats import Score, elo, score
+from botdojo.arena.records import Contender, GameRecord, Plan, Run, assignments
+from botdojo.arena.report.breakdowns import breakdowns
+from botdojo.arena.report.counts import BotCounts, Counts
+from botdojo.arena.report.summary import BotSummary, Example, Report, Technique
+from botdojo.arena.report.where import GameFilter
+from botdojo.arena.stats import sprt
+from botdojo.arena.stats.intervals import Score, elo, score
+from botdojo.arena.stats.tally import Tally, Unit
 from botdojo.arena.store import Store
-from botdojo.arena.summary import BotSummary, Example, Report, Technique
-from botdojo.arena.tally import Tally, Unit
-from botdojo.arena.where import Lens
 from botdojo.core.errors import unknown
 
 
@@ -43,18 +43,22 @@ def report(
 
 def count(
     store: Store, run: Run, where: Sequence[str] = (), by: Sequence[str] = (), subject: int = 0
-) -> Census:
-    lens = Lens(run.plan, subject)
-    census = Census(lambda: lens.select(store.games(run.id), where), lens, subject, by)
-    lens.check()
-    return census
+) -> Counts:
+    game_filter = GameFilter(run.plan, subject)
+    counts = Counts(
+        lambda: game_filter.select(store.games(run.id), where), game_filter, subject, by
+    )
+    game_filter.check()
+    return counts
 
 
-def games(store: Store, run: Run, where: Sequence[str] = (), bot: int | str = 0) -> Iterator[Game]:
+def games(
+    store: Store, run: Run, where: Sequence[str] = (), bot: int | str = 0
+) -> Iterator[GameRecord]:
     """The games behind a report's numbers, in scheduled order."""
-    lens = Lens(run.plan, find_bot(run.plan, bot))
-    yield from lens.select(store.games(run.id), where)
-    lens.check()
+    game_filter = GameFilter(run.plan, find_bot(run.plan, bot))
+    yield from game_filter.select(store.games(run.id), where)
+    game_filter.check()
 
 
 def find_bot(plan: Plan, bot: int | str) -> int:
@@ -66,7 +70,7 @@ def find_bot(plan: Plan, bot: int | str) -> int:
     raise unknown("bot", str(bot), names)
 
 
-def play_command(plan: Plan, game: Game) -> str:
+def play_command(plan: Plan, game: GameRecord) -> str:
     """The command that plays a game again, with the bots as they are now."""
     variant = plan.variants[game.variant]
     seated = [player.bot for player in game.result.players]
@@ -82,10 +86,10 @@ def play_command(plan: Plan, game: Game) -> str:
     return shlex.join(words + ["--strict-clock"] * plan.strict_clock)
 
 
-def _assemble(store: Store, run: Run, census: Census, subject: int, where: Sequence[str]) -> Report:
-    plan, findings, tally = run.plan, run.findings, census.tally
+def _assemble(store: Store, run: Run, counts: Counts, subject: int, where: Sequence[str]) -> Report:
+    plan, findings, tally = run.plan, run.findings, counts.tally
     bots = [
-        _summarise(contender, tally, index, census.conduct[index])
+        _summarise(contender, tally, index, counts.by_bot[index])
         for index, contender in enumerate(plan.bots)
     ]
     made = Report(
@@ -97,22 +101,22 @@ def _assemble(store: Store, run: Run, census: Census, subject: int, where: Seque
         finished=run.finished,
         running=store.is_running(run.id),
         seconds=run.seconds,
-        games=census.games,
-        void=census.void,
-        distinct=census.distinct,
-        faulty=census.faulty,
+        games=counts.games,
+        void=counts.void,
+        distinct=counts.distinct,
+        faulty=counts.faulty,
         faults_decided=findings.faults_decided,
-        paired=census.paired if census.games else plan.seeded,
+        paired=counts.paired if counts.games else plan.seeded,
         headline=findings.headline,
         bots=bots,
         subject=subject,
         where=list(where),
-        breakdowns=breakdowns(plan, census, subject, bots[subject].share),
-        lost_seeds=census.lost_seeds,
-        lost=[_example(store, run, game) for game in census.lost],
-        faults=[_example(store, run, game, seat) for game, seat in census.faults],
-        voids=[_example(store, run, game) for game in census.voids],
-        facts=census.facts.means(),
+        breakdowns=breakdowns(plan, counts, subject, bots[subject].share),
+        lost_seeds=counts.lost_seeds,
+        lost=[_example(store, run, game) for game in counts.lost],
+        faults=[_example(store, run, game, seat) for game, seat in counts.faults],
+        voids=[_example(store, run, game) for game in counts.voids],
+        facts=counts.facts.means(),
         verdict=findings.verdict,
         llr=findings.llr,
         curve=findings.curve,
@@ -120,7 +124,7 @@ def _assemble(store: Store, run: Run, census: Census, subject: int, where: Seque
     if plan.kind == "test":
         made.llr_bounds = sprt.bounds()
     elif plan.kind == "league":
-        _add_ratings(made, run, census.counted, tally)
+        _add_ratings(made, run, counts.counted, tally)
     elif plan.kind == "ablate":
         made.techniques = techniques(plan, tally)
     elif plan.kind == "tune":
@@ -128,7 +132,7 @@ def _assemble(store: Store, run: Run, census: Census, subject: int, where: Seque
     return made
 
 
-def _summarise(contender: Contender, tally: Tally, index: int, conduct: Conduct) -> BotSummary:
+def _summarise(contender: Contender, tally: Tally, index: int, own: BotCounts) -> BotSummary:
     result = score(tally.records[index])
     return BotSummary(
         **result.fields(),
@@ -137,20 +141,20 @@ def _summarise(contender: Contender, tally: Tally, index: int, conduct: Conduct)
         version=contender.version,
         retired=contender.retired,
         games=tally.games[index],
-        faults=conduct.faults.total(),
-        statuses=dict(conduct.faults),
-        score=conduct.total_score / conduct.seats if conduct.seats else None,
-        margin=conduct.margin.value,
-        margin_error=conduct.margin.error,
-        mean_rank=conduct.rank.value,
-        mean_rank_error=conduct.rank.error,
-        median_ms=conduct.median_ms,
-        worst_ms=conduct.worst_ms,
-        facts=conduct.facts.means(),
+        faults=own.faults.total(),
+        statuses=dict(own.faults),
+        score=own.total_score / own.seats if own.seats else None,
+        margin=own.margin.value,
+        margin_error=own.margin.error,
+        mean_rank=own.rank.value,
+        mean_rank_error=own.rank.error,
+        median_ms=own.median_ms,
+        worst_ms=own.worst_ms,
+        facts=own.facts.means(),
     )
 
 
-def _example(store: Store, run: Run, game: Game, seat: int | None = None) -> Example:
+def _example(store: Store, run: Run, game: GameRecord, seat: int | None = None) -> Example:
     replay = store.replay(run.id, game)
     example = Example(
         game=game.id,
@@ -170,7 +174,7 @@ def _example(store: Store, run: Run, game: Game, seat: int | None = None) -> Exa
 def _add_ratings(made: Report, run: Run, units: Counter[Unit], tally: Tally) -> None:
     made.ratings = run.findings.ratings
     if made.where or run.findings.rated != made.games:
-        from botdojo.arena.ratings import rate  # SciPy takes a second to import.
+        from botdojo.arena.stats.ratings import rate  # SciPy takes a second to import.
 
         made.ratings = rate(units, [bot.name for bot in run.plan.bots])
     pairs = tally.pairs

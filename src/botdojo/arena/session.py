@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 import msgspec
 
-from botdojo.arena.ablation import Ablation
-from botdojo.arena.executors import Executor, open_executor
-from botdojo.arena.experiment import Experiment
-from botdojo.arena.kit import Kit, Machines, Progress
-from botdojo.arena.league import League
-from botdojo.arena.match import Match
+from botdojo.arena.experiments.ablation import Ablation
+from botdojo.arena.experiments.league import League
+from botdojo.arena.experiments.match import Match
+from botdojo.arena.experiments.sequential import SequentialTest
 from botdojo.arena.records import Plan, Run
+from botdojo.arena.report.summary import Report
 from botdojo.arena.reports import report
-from botdojo.arena.runner import Runner
-from botdojo.arena.sequential import SequentialTest
+from botdojo.arena.run.executors import Executor, open_executor
+from botdojo.arena.run.experiment import Experiment
+from botdojo.arena.run.planning import Machines, Progress, RunInputs
+from botdojo.arena.run.runner import Runner
 from botdojo.arena.store import Store, StoreError
-from botdojo.arena.summary import Report
 from botdojo.core.errors import UserError
 
 _EXPERIMENTS: dict[str, type[Experiment]] = {
@@ -51,12 +51,12 @@ class Session:
         self.store, self.executor = store, executor
         self._on_progress = machines.get("progress") or (lambda _: None)
 
-    def start(self, plan: Plan, kit: Kit) -> Report:
+    def start(self, plan: Plan, inputs: RunInputs) -> Report:
         """Nothing is stored unless every bot and variant can be played."""
-        self._prepare(plan, kit)
-        run = self.store.create(plan, kit)
+        self._prepare(plan, inputs)
+        run = self.store.create(plan, inputs)
         with self.store.claim(run.id):
-            self._play(run, kit)
+            self._play(run, inputs)
         return self._conclude(run)
 
     def resume(self, name: int | str) -> Report:
@@ -64,26 +64,28 @@ class Session:
         with self.store.claim(number):
             run = self.store.run(number)  # Until the claim, another process could add to it.
             if not run.finished:
-                kit = self._stored_kit(run)
-                self._prepare(run.plan, kit)
-                self._play(run, kit)
+                inputs = self._stored_inputs(run)
+                self._prepare(run.plan, inputs)
+                self._play(run, inputs)
         return self._conclude(run)
 
-    def _prepare(self, plan: Plan, kit: Kit) -> None:
+    def _prepare(self, plan: Plan, inputs: RunInputs) -> None:
         self._on_progress(Progress(f"Compiling and building what {plan.game} and the bots need"))
-        playing = [e for e, bot in zip(kit.entrants, plan.bots, strict=True) if not bot.retired]
-        kit.check_unchanged(playing)
-        for fixture in kit.trials(plan, playing):
-            self.executor.prepare(kit.referee, fixture)
+        playing = [e for e, bot in zip(inputs.entrants, plan.bots, strict=True) if not bot.retired]
+        inputs.check_unchanged(playing)
+        for fixture in inputs.trials(plan, playing):
+            self.executor.prepare(inputs.referee, fixture)
 
-    def _play(self, run: Run, kit: Kit) -> None:
+    def _play(self, run: Run, inputs: RunInputs) -> None:
         try:
             if run.plan.kind == "tune":
-                from botdojo.arena.tuning.course import tune_and_confirm  # Imports NumPy.
+                from botdojo.arena.experiments.tuning.experiment import (
+                    tune_and_confirm,  # Imports NumPy.
+                )
 
-                tune_and_confirm(self.store, run, kit, self._play_through)
+                tune_and_confirm(self.store, run, inputs, self._play_through)
             else:
-                self._play_through(_EXPERIMENTS[run.plan.kind](run, kit))
+                self._play_through(_EXPERIMENTS[run.plan.kind](run, inputs))
         except KeyboardInterrupt:
             if run.plan.kind != "league" or run.plan.games or run.plan.seconds:
                 raise Interrupted(run.id) from None
@@ -97,9 +99,9 @@ class Session:
         self.executor.close()
         return report(run.id, folder=self.store.folder)
 
-    def _stored_kit(self, run: Run) -> Kit:
+    def _stored_inputs(self, run: Run) -> RunInputs:
         try:
-            return msgspec.json.decode(self.store.kit(run.id), type=Kit)
+            return msgspec.json.decode(self.store.inputs(run.id), type=RunInputs)
         except msgspec.DecodeError as error:
             raise StoreError(
                 f"Run {run.id} cannot be resumed, as it is damaged: {error}."

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 import msgspec
 
-from botdojo.arena.records import Findings, Game, Plan, Run
+from botdojo.arena.records import Findings, GameRecord, Plan, Run
 from botdojo.core.errors import UserError
 from botdojo.core.replay import SUFFIX
 from botdojo.play.home import home
@@ -56,11 +56,12 @@ SELECT id, started, games, void, seconds, finished, plan.json, findings.json FRO
 JOIN documents plan ON plan.run = id AND plan.name = 'plan'
 JOIN documents findings ON findings.run = id AND findings.name = 'findings'
 """
+_STORED_AS = {"inputs": "kit"}
 _LAST = "WHERE json_extract(plan.json, '$.parent') IS NULL ORDER BY id DESC LIMIT 1"
 _RUN_ID = re.compile(r"#?(\d{1,18})")
 _GAME_ID = re.compile(r"(\d{1,18})-(\d{1,9})")
 
-_decode_game = msgspec.json.Decoder(Game).decode
+_decode_game = msgspec.json.Decoder(GameRecord).decode
 
 
 class StoreError(UserError):
@@ -116,7 +117,7 @@ class Store:
             raise UserError(f"There is no run {word!r} in {self.folder}. See: botdojo runs")
         return found[0]
 
-    def games(self, run: int, rounds: range = range(2**62)) -> Iterator[Game]:
+    def games(self, run: int, rounds: range = range(2**62)) -> Iterator[GameRecord]:
         """In scheduled order."""
         query = (
             "SELECT CAST(json AS BLOB) FROM games WHERE run = ? AND round >= ? AND round < ?"
@@ -126,7 +127,7 @@ class Store:
             for (json,) in self._db.execute(query, (run, rounds.start, rounds.stop)):
                 yield _decode_game(json)
 
-    def game(self, run: int, name: str) -> Game:
+    def game(self, run: int, name: str) -> GameRecord:
         """The game whose `id` is `name`."""
         if parts := _GAME_ID.fullmatch(name):
             for game in self.games(run, range(int(parts[1]), int(parts[1]) + 1)):
@@ -138,11 +139,11 @@ class Store:
         """One more than the last round that has a game."""
         return int(self._value("SELECT IFNULL(MAX(round) + 1, 0) FROM games WHERE run = ?", run))
 
-    def kit(self, run: int) -> str:
+    def inputs(self, run: int) -> str:
         """The JSON of the referee, bots and maps that it takes to go on with a run."""
         return str(self._value("SELECT json FROM documents WHERE run = ? AND name = 'kit'", run))
 
-    def replay(self, run: int, game: Game) -> Path | None:
+    def replay(self, run: int, game: GameRecord) -> Path | None:
         """The game's replay file, if it was kept and has not been pruned."""
         path = self._replay_path(run, game)
         return path if game.replay and path.exists() else None
@@ -157,12 +158,12 @@ class Store:
 
     # Writing
 
-    def create(self, plan: Plan, kit: object) -> Run:
+    def create(self, plan: Plan, inputs: object) -> Run:
         started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
         with self._explained(), self._db:
             number = self._db.execute("INSERT INTO runs (started) VALUES (?)", (started,)).lastrowid
             run = Run(id=number or 0, started=started, plan=plan, findings=Findings())
-            self._put(run, plan=plan, kit=kit, findings=run.findings)
+            self._put(run, plan=plan, inputs=inputs, findings=run.findings)
         return run
 
     @contextlib.contextmanager
@@ -181,7 +182,7 @@ class Store:
                 raise UserError(f"Run {run} is being played by another process.")
             yield
 
-    def add_game(self, run: Run, game: Game, replay: bytes | None) -> None:
+    def add_game(self, run: Run, game: GameRecord, replay: bytes | None) -> None:
         """Commit a game. Its replay is whole on disk before the store speaks of it."""
         with self._explained():
             try:
@@ -195,7 +196,7 @@ class Store:
                     self._count(run, game, 1)
 
     def save(self, run: Run, **documents: object) -> None:
-        """Commit a run's findings and whether it has finished, with a new `plan` or `kit`."""
+        """Commit a run's findings and whether it has finished, with a new `plan` or `inputs`."""
         with self._explained(), self._db:
             self._put(run, findings=run.findings, **documents)
             self._db.execute(
@@ -281,10 +282,13 @@ class Store:
             ]
 
     def _put(self, run: Run, **documents: object) -> None:
-        rows = [(run.id, name, _to_json(value)) for name, value in documents.items()]
+        rows = [
+            (run.id, _STORED_AS.get(name, name), _to_json(value))
+            for name, value in documents.items()
+        ]
         self._db.executemany("REPLACE INTO documents VALUES (?, ?, ?)", rows)
 
-    def _count(self, run: Run, game: Game, change: int) -> None:
+    def _count(self, run: Run, game: GameRecord, change: int) -> None:
         games, void = (0, change) if game.result.void else (change, 0)
         self._db.execute(
             "UPDATE runs SET games = games + ?, void = void + ? WHERE id = ?", (games, void, run.id)
@@ -295,7 +299,7 @@ class Store:
     def _run_folder(self, run: int) -> Path:
         return self.folder / "runs" / str(run)
 
-    def _replay_path(self, run: int, game: Game) -> Path:
+    def _replay_path(self, run: int, game: GameRecord) -> Path:
         return self._run_folder(run) / f"{game.id}{SUFFIX}"
 
     @staticmethod

@@ -6,14 +6,14 @@ import sys
 import typer
 
 from botdojo.cli import (
-    checkup,
-    ledger,
+    doctor,
     listing,
     measure,
     output,
     playing,
     replaying,
     starting,
+    stored_runs,
     viewing,
 )
 from botdojo.cli.arena_options import SeveralWords
@@ -37,8 +37,8 @@ def _add(panel: str, *commands: output.Command) -> None:
 _add("Play", measure.demo, playing.play, playing.bot)
 _add("Measure", measure.match, measure.test, measure.league)
 _add("Measure", measure.tune, measure.ablate, measure.resume)
-_add("Look", ledger.runs, ledger.report, viewing.view, replaying.rerun, replaying.cut)
-_add("Set up", listing.games, checkup.doctor, ledger.add, ledger.retire, ledger.prune)
+_add("Look", stored_runs.runs, stored_runs.report, viewing.view, replaying.rerun, replaying.cut)
+_add("Set up", listing.games, doctor.doctor, stored_runs.add, stored_runs.retire, stored_runs.prune)
 app.add_typer(starting.new, name="new", rich_help_panel="Set up")
 
 

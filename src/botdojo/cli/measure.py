@@ -15,8 +15,8 @@ from botdojo.core.errors import UserError
 from botdojo.core.registry import find_game, game_names
 
 if TYPE_CHECKING:
-    from botdojo.arena.kit import Options
-    from botdojo.arena.summary import Report
+    from botdojo.arena.report.summary import Report
+    from botdojo.arena.run.planning import Options
 
 INTERRUPTED = 130
 DEMO_GAMES = 12

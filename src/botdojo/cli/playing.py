@@ -50,8 +50,8 @@ def play(
     import msgspec
 
     from botdojo.core.params import split_assignments
+    from botdojo.play.process.worker import Worker
     from botdojo.play.single import plan_game
-    from botdojo.play.table import Table
 
     if replay and not os.access(replay if replay.exists() else replay.parent, os.W_OK):
         raise UserError(f"Cannot write {replay}: its folder is missing or read-only.")
@@ -66,10 +66,10 @@ def play(
         strict_clock=strict_clock,
         draw=draw,
     )
-    with Table() as table, output.console(stderr=True).status(_PREPARING) as status:
-        table.prepare(plan.referee, plan.fixture)
+    with Worker() as worker, output.console(stderr=True).status(_PREPARING) as status:
+        worker.prepare(plan.referee, plan.fixture)
         status.update("Playing")
-        outcome = table.play(plan.referee, plan.fixture)
+        outcome = worker.play(plan.referee, plan.fixture)
     saved = _save(outcome.replay, outcome.result, replay) if outcome.replay else None
     if json:
         output.print_json(msgspec.to_builtins(outcome.result) | {"replay": saved and str(saved)})
@@ -134,8 +134,8 @@ def bot(
 
     Example: botdojo bot hypersonic champion < input.txt
     """
-    from botdojo.play.contestant import run_contestant
+    from botdojo.play.standalone import run_standalone
 
     if host is not None and port is None:
         raise UserError("A HOST needs a PORT after it.")
-    run_contestant(game, bot, (host, port) if host and port else None, token, seed)
+    run_standalone(game, bot, (host, port) if host and port else None, token, seed)

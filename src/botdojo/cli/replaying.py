@@ -13,7 +13,7 @@ from botdojo.cli.viewing import show, write_file
 from botdojo.core.registry import game_names
 
 if TYPE_CHECKING:
-    from botdojo.play.rerun import Rerun
+    from botdojo.play.replays.rerun import Rerun
 
 ReplayFile = Annotated[Path, typer.Argument(metavar="REPLAY", help="A replay file.")]
 
@@ -53,8 +53,8 @@ def rerun(
 
     Example: botdojo rerun game.replay bot.py:MyBot --turn 57 --debug
     """
-    from botdojo.play import rerun as rerunning
-    from botdojo.play.replays import open_replay
+    from botdojo.play.replays import rerun as rerunning
+    from botdojo.play.replays.files import open_replay
 
     with contextlib.redirect_stdout(sys.stderr if json else sys.stdout):
         outcome = rerunning.rerun(
@@ -143,8 +143,8 @@ def cut(
 
     Example: botdojo cut game.replay cornered.position --seat 1 --turn 57
     """
-    from botdojo.play.positions import Position
-    from botdojo.play.replays import open_replay
+    from botdojo.play.replays.files import open_replay
+    from botdojo.play.replays.positions import Position
 
     position = Position.cut(open_replay(replay), seat=seat, turn=turn, memory=memory)
     data = position.to_bytes()

@@ -10,8 +10,8 @@ from botdojo.cli.progress import duration
 from botdojo.core.params import show
 
 if TYPE_CHECKING:
-    from botdojo.arena.stats import Score
-    from botdojo.arena.summary import BotSummary, Example, Report, Row, Technique
+    from botdojo.arena.report.summary import BotSummary, Example, Report, Row, Technique
+    from botdojo.arena.stats.intervals import Score
 
 _BRIEF_EXAMPLES = 3
 _STDERR_LINES = 8

@@ -52,7 +52,7 @@ def view(
 
 def show(replay: "Path | Replay", link: str = "") -> None:
     """Serve one replay and open the browser on it. Returns on Ctrl-C."""
-    from botdojo.play.replays import open_replay
+    from botdojo.play.replays.files import open_replay
     from botdojo.viewer.server import replay_app
 
     _serve(replay_app(open_replay(replay) if isinstance(replay, Path) else replay), f"/{link}")
@@ -76,7 +76,7 @@ def _names_a_run(word: str) -> bool:
 def _view_replay(
     path: Path, html: Path | None, export: Path | None, port: int | None, browse: bool
 ) -> None:
-    from botdojo.play.replays import export_replay, open_replay
+    from botdojo.play.replays.files import export_replay, open_replay
 
     replay = open_replay(path)
     if export:

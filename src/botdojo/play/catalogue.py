@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from botdojo.core.game import BotParams
 from botdojo.core.params import Field
 from botdojo.core.registry import game_names
-from botdojo.play import added
+from botdojo.play.bots import added
+from botdojo.play.bots.resolve import find_referee
 from botdojo.play.config import load_config
 from botdojo.play.native import Native
-from botdojo.play.roster import find_referee
 
 
 @dataclass

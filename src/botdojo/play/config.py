@@ -10,8 +10,8 @@ import msgspec
 
 from botdojo.core.errors import UserError, suggestion
 from botdojo.core.params import Field, Kind
+from botdojo.play.bots.revisions import WorkingCopy
 from botdojo.play.home import CONFIG_NAME, project_folder
-from botdojo.play.snapshots import Present
 
 MAX_BYTES = 1 << 20
 NAME = re.compile(r"\w[\w.+-]*")
@@ -88,10 +88,10 @@ _SECTIONS: dict[str, Any] = {"bots": BotConfig, "games": GameConfig, "languages"
 
 def load_config() -> Config:
     """The project's configuration, which is empty if it has no file."""
-    return read_config(Present(project_folder()))
+    return read_config(WorkingCopy(project_folder()))
 
 
-def read_config(source: Present) -> Config:
+def read_config(source: WorkingCopy) -> Config:
     """The configuration in a folder, now or as of a revision."""
     path, label = source.path(CONFIG_NAME), str(source.folder / CONFIG_NAME)
     label += f" as of {source.revision}" if source.revision else ""

@@ -9,8 +9,8 @@ from botdojo.core.engine import Reply, Request
 from botdojo.core.game import Game, Map, Setup, load
 from botdojo.core.params import split_assignments
 from botdojo.core.replay import Replay, Seat
-from botdojo.play.journal import nodes_note
 from botdojo.play.loop import Player, run_game
+from botdojo.play.process.stderr import nodes_note
 from botdojo.play.serve import load_bot
 
 
@@ -31,7 +31,7 @@ class LocalPlayer(Player):
             reply = self.client.answer(io.BytesIO(request.data)) or b""
         else:
             reply = self.client.greeting()
-        self.journal.write(self.mind.bot.draw.take() + nodes_note(self.mind.counts))
+        self.log.write(self.mind.bot.draw.take() + nodes_note(self.mind.counts))
         return Reply(reply)
 
 

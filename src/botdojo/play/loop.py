@@ -9,7 +9,7 @@ from botdojo.core.game import Game
 from botdojo.core.replay import Frame, Move, Replay, Seat, pack
 from botdojo.core.result import Fact, Result, Standing
 from botdojo.play.digest import GameDigest
-from botdojo.play.journal import Journal
+from botdojo.play.process.stderr import StderrLog
 
 
 class BotFailure(Exception):
@@ -22,18 +22,18 @@ class BotFailure(Exception):
         """The thinking time charged for a turn that timed out."""
 
 
-class Sitter:
+class SeatedBot:
     """What is known of the bot in a seat, whoever runs it."""
 
     def __init__(self, name: str, seat: Seat) -> None:
         self.name = name
         self.seat = seat
-        self.journal = Journal()
+        self.log = StderrLog()
         self.starved = False
         """Whether it failed while it was measured waiting for a core."""
 
 
-class Player(Sitter, ABC):
+class Player(SeatedBot, ABC):
     """A bot that we run."""
 
     @abstractmethod
@@ -69,7 +69,7 @@ def run_game(game: Game, engine: Engine, players: Sequence[Player], *, record: b
     for seat, player in enumerate(players):
         player.leave()
         player.seat.fault = engine.faults.get(seat)
-        player.journal.facts.of_bot.update(engine.facts(seat))
+        player.log.facts.of_bot.update(engine.facts(seat))
     return Replay(
         result=_result(game, engine, players, times, digest.text()),
         version=game.version,
@@ -85,8 +85,8 @@ def _ask(engine: Engine, seat: int, player: Player, request: Request) -> Move:
         reply = player.ask(request)
     except BotFailure as failure:
         engine.fault(seat, failure.status, str(failure))
-        return player.journal.close_turn(Move(seat, None, failure.seconds))
-    return player.journal.close_turn(Move(seat, reply.data, reply.seconds))
+        return player.log.close_turn(Move(seat, None, failure.seconds))
+    return player.log.close_turn(Move(seat, reply.data, reply.seconds))
 
 
 def _result(
@@ -111,18 +111,18 @@ def is_timed(move: Move, *, first: bool) -> bool:
     return move.seconds > 0 if move.reply is None else not first
 
 
-def game_facts(sitters: Sequence[Sitter]) -> dict[str, Fact]:
-    return {key: fact for s in sitters for key, fact in s.journal.facts.of_game.items()}
+def game_facts(seated_bots: Sequence[SeatedBot]) -> dict[str, Fact]:
+    return {key: fact for s in seated_bots for key, fact in s.log.facts.of_game.items()}
 
 
-def standing(sitter: Sitter, rank: int, score: float, times: list[float]) -> Standing:
+def standing(seated: SeatedBot, rank: int, score: float, times: list[float]) -> Standing:
     """`times` holds the milliseconds of each turn that `is_timed`."""
-    last_words = sitter.journal.last_words()
-    place = Standing(bot=sitter.name, rank=rank, score=score, facts=sitter.journal.facts.of_bot)
+    last_words = seated.log.last_words()
+    place = Standing(bot=seated.name, rank=rank, score=score, facts=seated.log.facts.of_bot)
     if times:
         place.median_ms = round(statistics.median(times), 3)
         place.worst_ms = round(max(times), 3)
-    if fault := sitter.seat.fault:
+    if fault := seated.seat.fault:
         place.status, place.stderr = fault.status, last_words
         place.reason = f"turn {fault.turn}: {fault.reason}"
     return place

@@ -12,14 +12,14 @@ from botdojo.core.game import SEEDS, Game, Map, Setup, load
 from botdojo.core.params import Value, convert_all
 from botdojo.core.referee import Fixture, Outcome
 from botdojo.core.registry import find_game
-from botdojo.play.launch import check_reads, copy_numbers, make_ready, start_player
 from botdojo.play.loop import run_game
+from botdojo.play.process.launch import check_reads, copy_numbers, make_ready, start_player
 
 MAX_MAP_BYTES = 4 << 20
 
 
 class Native(msgspec.Struct, frozen=True, tag="native"):
-    """Runs the game's `Engine`. `prepare` and `play` belong at a `Table`."""
+    """Runs the game's `Engine`. `prepare` and `play` belong at a `Worker`."""
 
     name: str
 

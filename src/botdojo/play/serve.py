@@ -13,9 +13,9 @@ from botdojo.core.bot import Bot, Client, Mind
 from botdojo.core.errors import UserError, unknown
 from botdojo.core.game import Game, load
 from botdojo.core.referee import Entrant
-from botdojo.play import commands
-from botdojo.play.isolation import isolated
-from botdojo.play.journal import nodes_note
+from botdojo.play.bots import commands
+from botdojo.play.bots.isolation import isolated
+from botdojo.play.process.stderr import nodes_note
 
 
 def load_bot(game: Game, python: str, folder: str = "", beside: str = "") -> type[Bot[Any, Any]]:

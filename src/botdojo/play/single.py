@@ -7,11 +7,11 @@ from typing import TypedDict, Unpack
 
 from botdojo.core.errors import UserError, unknown
 from botdojo.core.referee import Fixture, Outcome
-from botdojo.play import roster
-from botdojo.play.table import Table
+from botdojo.play.bots import resolve
+from botdojo.play.process.worker import Worker
 
 
-class Options(TypedDict, total=False):
+class GameOptions(TypedDict, total=False):
     """As on the command line. By default the seed is fresh, and overlays are drawn."""
 
     seed: int | None
@@ -23,18 +23,18 @@ class Options(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class Plan:
+class PlannedGame:
     """A game whose every name has been checked."""
 
-    referee: roster.AnyReferee
+    referee: resolve.AnyReferee
     fixture: Fixture
 
 
-def plan_game(game: str, *bots: str, **options: Unpack[Options]) -> Plan:
-    for name in options.keys() - Options.__optional_keys__:
-        raise unknown("option", name, Options.__optional_keys__)
-    referee = roster.find_referee(game)
-    roster.check_players(referee, len(bots))
+def plan_game(game: str, *bots: str, **options: Unpack[GameOptions]) -> PlannedGame:
+    for name in options.keys() - GameOptions.__optional_keys__:
+        raise unknown("option", name, GameOptions.__optional_keys__)
+    referee = resolve.find_referee(game)
+    resolve.check_players(referee, len(bots))
     maps = referee.maps(str(place)) if (place := options.get("map")) else []
     if len(maps) > 1:
         raise UserError(f"{place} holds {len(maps)} maps, and one game takes one.")
@@ -43,23 +43,23 @@ def plan_game(game: str, *bots: str, **options: Unpack[Options]) -> Plan:
     if opening := options.get("opening") or "":
         [opening] = referee.openings([opening])
     fixture = Fixture(
-        seats=tuple(roster.resolve_all(referee, bots, freeze=False)),
-        seed=roster.choose_seed(referee, options.get("seed")),
+        seats=tuple(resolve.resolve_all(referee, bots, freeze=False)),
+        seed=resolve.choose_seed(referee, options.get("seed")),
         settings=referee.settings(options.get("settings", {})),
         map=maps[0] if maps else None,
         strict_clock=options.get("strict_clock", False),
         draw=options.get("draw", True),
         opening=opening,
     )
-    return Plan(referee, fixture)
+    return PlannedGame(referee, fixture)
 
 
-def play_game(game: str, *bots: str, **options: Unpack[Options]) -> Outcome:
+def play_game(game: str, *bots: str, **options: Unpack[GameOptions]) -> Outcome:
     """Play one game, with each bot in a process of its own, and store nothing.
 
     >>> play_game("hypersonic", "champion", "./mybot", seed=7).result.players[0].rank
     """
     plan = plan_game(game, *bots, **options)
-    with Table() as table:
-        table.prepare(plan.referee, plan.fixture)
-        return table.play(plan.referee, plan.fixture)
+    with Worker() as worker:
+        worker.prepare(plan.referee, plan.fixture)
+        return worker.play(plan.referee, plan.fixture)

@@ -13,7 +13,7 @@ from botdojo.core.replay import Replay
 from botdojo.core.shapes import Shape, encode_json
 from botdojo.play.local import local_player
 from botdojo.play.loop import BotFailure, run_game
-from botdojo.play.table import Table
+from botdojo.play.process.worker import Worker
 from botdojo.testing.players import Spy, Tamper
 
 _NODES = 200
@@ -156,7 +156,7 @@ def timed_thoughts_can_be_repeated(game: Game) -> None:
 def nothing_compiles_on_the_clock(game: Game) -> None:
     for bot in game.bots:
         sent = _play(game, _among_random(game, bot), seed=9)[1][0].sent
-        with Table() as fresh:
+        with Worker() as fresh:
             late = fresh.call(_compiled_after_warm_up, game.name, bot, sent)
         assert not late, f"warm_up of {bot} misses code that it runs in exchanges {late}"
 

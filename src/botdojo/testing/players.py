@@ -16,7 +16,7 @@ class Spy(Player):
 
     def __init__(self, player: Player, engine: Engine, tamper: Tamper | None = None) -> None:
         super().__init__(player.name, player.seat)
-        self.journal = player.journal
+        self.log = player.log
         self.sent: list[bytes] = []
         self._player, self._engine, self._tamper = player, engine, tamper
         self._left = False

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from botdojo.arena.records import Effect
-from botdojo.arena.summary import Report
+from botdojo.arena.report.summary import Report
 from botdojo.core.params import Value, show
 
 Figure = dict[str, Any]

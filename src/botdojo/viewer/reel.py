@@ -22,8 +22,8 @@ from botdojo.core.params import show
 from botdojo.core.playback import Mark, wire_text
 from botdojo.core.replay import Move, Replay
 from botdojo.core.shapes import Shape, encode_json
-from botdojo.play.journal import MAX_GAME_BYTES
-from botdojo.play.replays import open_playback
+from botdojo.play.process.stderr import MAX_GAME_BYTES
+from botdojo.play.replays.files import open_playback
 
 _CHUNK_SECONDS = 0.5  # Short, so that a seek waits for little; playing reads ahead.
 _CHUNK_FRAMES = (4, 60)
@@ -46,7 +46,7 @@ class Reel:
         self._written = Counter[int]()
         self._capped_at: dict[int, int] = {}
         """By seat, the first frame whose log and overlay were dropped for lack of room."""
-        self._measure_journals()
+        self._measure_logs()
         about = encode_json([replay.result, list(self._written.items())])
         self.fingerprint = f"{zlib.crc32(about):08x}"
         """Tells a page that was left open that its address now serves another replay."""
@@ -73,7 +73,7 @@ class Reel:
     def part(self, name: str) -> bytes:
         return encode_json(self.parts[name]())
 
-    def _measure_journals(self) -> None:
+    def _measure_logs(self) -> None:
         for index, frame in enumerate(self.replay.frames):
             for move in frame.moves:
                 if self._written[move.seat] >= MAX_GAME_BYTES:

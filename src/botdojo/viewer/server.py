@@ -14,7 +14,7 @@ from fastapi.staticfiles import StaticFiles
 
 from botdojo.core.errors import UserError
 from botdojo.core.replay import Replay
-from botdojo.play.launch import LOOPBACK
+from botdojo.play.process.launch import LOOPBACK
 from botdojo.viewer.pages import STATIC, player_page, render
 from botdojo.viewer.reel import Reel
 

@@ -12,7 +12,7 @@ from fastapi import Depends, FastAPI, Query, Response
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
 
 from botdojo.arena import reports
-from botdojo.arena.records import Game, Run
+from botdojo.arena.records import GameRecord, Run
 from botdojo.arena.store import Store
 from botdojo.core.errors import UserError
 from botdojo.core.replay import Replay
@@ -130,10 +130,10 @@ def _run_page(store: Store, run: Run, bot: int, where: list[str], *, saved: bool
 
 
 def _games_page(store: Store, run: Run, query: GamesQuery) -> str:
-    def has_replay(game: Game) -> bool:
+    def has_replay(game: GameRecord) -> bool:
         return store.replay(run.id, game) is not None
 
-    def wanted(game: Game) -> bool:
+    def wanted(game: GameRecord) -> bool:
         if query.only == "replays":
             return has_replay(game)
         return {"": True, "faults": game.result.faulty, "voids": bool(game.result.void)}[query.only]

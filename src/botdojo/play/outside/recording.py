@@ -1,4 +1,4 @@
-"""What the tap saw of a bot that an outside referee ran: its turns, its waits and its end."""
+"""What the recorder saw of a bot that an outside referee ran: its turns, its waits and its end."""
 
 import signal
 from collections.abc import Iterator
@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Self
 
 from botdojo.core.replay import Move
-from botdojo.play.journal import Journal
-from botdojo.play.outside import tap
+from botdojo.play.outside import recorder
+from botdojo.play.process.stderr import StderrLog
 
 STARVED_SHARE = 0.25
 STARVED_SECONDS = 0.01
@@ -41,36 +41,36 @@ class Recording:
     """Whether its input had been closed by then, which may be why it exited."""
 
     @classmethod
-    def take(cls, path: Path, seat: int, journal: Journal) -> Self:
-        """Read a tap's record, and delete it."""
+    def take(cls, path: Path, seat: int, log: StderrLog) -> Self:
+        """Read a recorder's record, and delete it."""
         recording, turn, closed = cls(), None, False
         for kind, moment, waited, data in _events(path):
-            if kind == tap.LOG:
-                journal.write(data)
+            if kind == recorder.LOG:
+                log.write(data)
                 continue
-            if turn and turn.replied and kind == tap.INPUT and data:
-                recording._add(turn, seat, journal)
+            if turn and turn.replied and kind == recorder.INPUT and data:
+                recording._add(turn, seat, log)
                 turn = None
             turn = turn or _Turn(moment, waited)
             if not turn.replied:
                 turn.seconds, turn.waited = moment - turn.began, waited - turn.waited_before
-            if kind == tap.INPUT:
+            if kind == recorder.INPUT:
                 turn.sent += data
                 closed = not data
                 if data:  # A bot may have had a game's first lines long before its first turn's.
                     turn.began, turn.waited_before, turn.seconds = moment, waited, 0.0
-            elif kind == tap.OUTPUT:
+            elif kind == recorder.OUTPUT:
                 turn.replied += data
                 turn.seconds = moment - turn.began
-            elif kind == tap.EXIT:
+            elif kind == recorder.EXIT:
                 code = int(data)
                 failed = not turn.replied or (code != 0 and not closed)
                 recording.crash = code if failed and code not in _STOPPED else None
                 recording.input_had_ended = closed
-                recording._add(turn, seat, journal)
+                recording._add(turn, seat, log)
                 turn, closed = None, False
         if turn:
-            recording._add(turn, seat, journal)
+            recording._add(turn, seat, log)
         return recording
 
     @property
@@ -84,10 +84,10 @@ class Recording:
     def surely_crashed(self) -> bool:
         return self.crash is not None and not self.input_had_ended
 
-    def _add(self, turn: _Turn, seat: int, journal: Journal) -> None:
+    def _add(self, turn: _Turn, seat: int, log: StderrLog) -> None:
         if turn.sent or turn.replied or turn.waited:
             move = Move(seat, bytes(turn.replied) or None, turn.seconds, input=bytes(turn.sent))
-            self.moves.append(journal.close_turn(move))
+            self.moves.append(log.close_turn(move))
             self.waits.append(turn.waited)
 
 
@@ -98,8 +98,8 @@ def _events(path: Path) -> Iterator[tuple[int, float, float, bytes]]:
         return
     path.unlink()
     position = 0
-    while position + tap.EVENT.size <= len(data):
-        kind, moment, waited, length = tap.EVENT.unpack_from(data, position)
-        position += tap.EVENT.size + length
+    while position + recorder.EVENT.size <= len(data):
+        kind, moment, waited, length = recorder.EVENT.unpack_from(data, position)
+        position += recorder.EVENT.size + length
         if position <= len(data):
             yield kind, moment, waited, data[position - length : position]

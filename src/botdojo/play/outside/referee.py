@@ -15,17 +15,18 @@ from botdojo.core.params import Field, Value, convert_all
 from botdojo.core.referee import Fixture, Outcome
 from botdojo.core.replay import Frame, Move, Replay, Seat, pack
 from botdojo.core.result import Result
-from botdojo.play import bundles, changes, commands, copies, family, freezing
+from botdojo.play.bots import bundles, changes, commands, copies, freezing
+from botdojo.play.bots.revisions import WorkingCopy
 from botdojo.play.config import Config, GameConfig, declared_field
 from botdojo.play.digest import digest_streams
-from botdojo.play.launch import copy_numbers, make_ready, start_player
-from botdojo.play.loop import Sitter, game_facts, is_timed, standing
-from botdojo.play.outside import templates, verdicts, wrappers
+from botdojo.play.loop import SeatedBot, game_facts, is_timed, standing
+from botdojo.play.outside import outputs, templates, wrappers
+from botdojo.play.outside.outputs import RefereeResult, VoidGame
 from botdojo.play.outside.recording import Recording
+from botdojo.play.outside.referee_process import RefereeProcess
 from botdojo.play.outside.relay import Relay
-from botdojo.play.outside.running import Running
-from botdojo.play.outside.verdicts import Verdict, VoidGame
-from botdojo.play.snapshots import Present
+from botdojo.play.process import process_tree
+from botdojo.play.process.launch import copy_numbers, make_ready, start_player
 
 SEEDS = range(2**31)
 """What every known front end accepts."""
@@ -33,11 +34,11 @@ SEEDS = range(2**31)
 _OUR_PLACEHOLDERS = {"seed", "map", "players"}
 _OPTIONS = {"map": "--map or --maps", "opening": "--opening or --openings"}
 
-Played = tuple[Verdict | VoidGame, Sequence[Sitter], list[list[Move]]]
+Played = tuple[RefereeResult | VoidGame, Sequence[SeatedBot], list[list[Move]]]
 
 
 class Outside(msgspec.Struct, frozen=True, tag="outside"):
-    """Runs a contest's own referee, once a game. `prepare` and `play` belong at a `Table`."""
+    """Runs a contest's own referee, once a game. `prepare` and `play` belong at a `Worker`."""
 
     name: str
     config: GameConfig
@@ -58,7 +59,7 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
             )
         config.referee = freezing.relative_command(config.referee, project.folder, config.files)
         config.build = freezing.relative_command(config.build, project.folder, config.files)
-        files = freezing.listed_files(Present(project.folder), config.files, config.build)
+        files = freezing.listed_files(WorkingCopy(project.folder), config.files, config.build)
         return cls(name, config, str(project.folder), bundles.freeze(files))
 
     @property
@@ -107,24 +108,28 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
         words = self._words(fixture)
         conduct = self._relay if self.config.protocol == "relayed" else self._watch
         with contextlib.ExitStack() as running:
-            referee = running.enter_context(Running(words, self._place(), self.config.timeout))
-            verdict, sitters, moves = conduct(referee, fixture, running)
-        result.starved = not fixture.strict_clock and any(sitter.starved for sitter in sitters)
-        if isinstance(verdict, VoidGame):
-            failed = [sitter.seat.fault is not None for sitter in sitters]
+            referee = running.enter_context(
+                RefereeProcess(words, self._place(), self.config.timeout)
+            )
+            reported, seated_bots, moves = conduct(referee, fixture, running)
+        result.starved = not fixture.strict_clock and any(seated.starved for seated in seated_bots)
+        if isinstance(reported, VoidGame):
+            failed = [seated.seat.fault is not None for seated in seated_bots]
             if all(failed) or not any(failed):
                 result.void = (
-                    f"The referee {verdict}.{referee.last_words()}\nIts command, with the bots' "
+                    f"The referee {reported}.{referee.last_words()}\nIts command, with the bots' "
                     f"own in place of their scripts, was: {self._repeatable(fixture, words)}"
                 )
                 return Outcome(result)
-            _blame(sitters, verdict)
-            verdict = verdicts.from_failures(failed)
-        _fill_in(result, verdict, sitters, moves)
+            _blame(seated_bots, reported)
+            reported = outputs.from_failures(failed)
+        _fill_in(result, reported, seated_bots, moves)
         keep = fixture.draw and fixture.keeps(result)
-        return Outcome(result, _replay(result, fixture, sitters, moves) if keep else None)
+        return Outcome(result, _replay(result, fixture, seated_bots, moves) if keep else None)
 
-    def _relay(self, referee: Running, fixture: Fixture, running: contextlib.ExitStack) -> Played:
+    def _relay(
+        self, referee: RefereeProcess, fixture: Fixture, running: contextlib.ExitStack
+    ) -> Played:
         players = []
         for entrant, copy in zip(fixture.seats, copy_numbers(fixture.seats), strict=True):
             player = start_player(
@@ -138,27 +143,29 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
         except VoidGame as void:
             return void, players, relay.moves
 
-    def _watch(self, referee: Running, fixture: Fixture, running: contextlib.ExitStack) -> Played:
+    def _watch(
+        self, referee: RefereeProcess, fixture: Fixture, running: contextlib.ExitStack
+    ) -> Played:
         """The referee starts the bots itself, and prints a result at the end."""
-        sitters = [Sitter(bot.name, Seat(params=bot.values())) for bot in fixture.seats]
+        seated_bots = [SeatedBot(bot.name, Seat(params=bot.values())) for bot in fixture.seats]
         if self._takes_logs:
-            for seat, sitter in enumerate(sitters):
-                referee.link.log(wrappers.open_log(seat), sitter.journal.write)
-        verdict = self._read_verdict(referee, len(sitters))
+            for seat, seated in enumerate(seated_bots):
+                referee.link.log(wrappers.open_log(seat), seated.log.write)
+        reported = self._read_verdict(referee, len(seated_bots))
         running.close()  # Or a bot could add to its record, or leave one for the next game.
         recordings = [
-            Recording.take(wrappers.record_path(seat), seat, sitter.journal)
-            for seat, sitter in enumerate(sitters)
+            Recording.take(wrappers.record_path(seat), seat, seated.log)
+            for seat, seated in enumerate(seated_bots)
         ]
-        _find_faults(verdict, sitters, recordings)
-        return verdict, sitters, [recording.moves for recording in recordings]
+        _find_faults(reported, seated_bots, recordings)
+        return reported, seated_bots, [recording.moves for recording in recordings]
 
-    def _read_verdict(self, referee: Running, players: int) -> Verdict | VoidGame:
+    def _read_verdict(self, referee: RefereeProcess, players: int) -> RefereeResult | VoidGame:
         try:
             if self.config.protocol != "brutaltester":
-                return verdicts.from_json(referee.read_all(), players)
+                return outputs.from_json(referee.read_all(), players)
             faults = self.config.negative_is_fault
-            return verdicts.from_scores(referee.read_all(), players, negative_is_fault=faults)
+            return outputs.from_scores(referee.read_all(), players, negative_is_fault=faults)
         except VoidGame as void:
             return void
 
@@ -200,7 +207,7 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
 
 def _frozen_map(path: Path) -> Map:
     """With its contents, so that it travels to a cluster and an edit changes no run."""
-    return Map(path.name, Present(path.parent.absolute()).read([path.name])[path.name].data)
+    return Map(path.name, WorkingCopy(path.parent.absolute()).read([path.name])[path.name].data)
 
 
 def _map_argument(board: Map) -> str:
@@ -210,49 +217,54 @@ def _map_argument(board: Map) -> str:
 
 
 def _find_faults(
-    verdict: Verdict | VoidGame, sitters: Sequence[Sitter], recordings: Sequence[Recording]
+    reported: RefereeResult | VoidGame,
+    seated_bots: Sequence[SeatedBot],
+    recordings: Sequence[Recording],
 ) -> None:
     """Those that the referee reports; or, if it gave no result, the crashes that came before."""
-    if isinstance(verdict, Verdict):
-        failed = verdict.failed
+    if isinstance(reported, RefereeResult):
+        failed = reported.failed
     elif not any(failed := [recording.surely_crashed for recording in recordings]):
         failed = [recording.crash is not None for recording in recordings]
-    for sitter, recording, at_fault in zip(sitters, recordings, failed, strict=True):
+    for seated, recording, at_fault in zip(seated_bots, recordings, failed, strict=True):
         if at_fault:
             reason = "the referee reports a crash, a timeout or an illegal move"
             if recording.crash is not None:
-                reason = family.describe_exit(recording.crash)
-            sitter.seat.fault = Fault("crash", max(len(recording.moves) - 1, 0), reason)
-        if at_fault or (not any(failed) and isinstance(verdict, VoidGame)):
-            sitter.starved = recording.starved
+                reason = process_tree.describe_exit(recording.crash)
+            seated.seat.fault = Fault("crash", max(len(recording.moves) - 1, 0), reason)
+        if at_fault or (not any(failed) and isinstance(reported, VoidGame)):
+            seated.starved = recording.starved
 
 
-def _blame(sitters: Sequence[Sitter], void: VoidGame) -> None:
-    for sitter in sitters:
-        if fault := sitter.seat.fault:
+def _blame(seated_bots: Sequence[SeatedBot], void: VoidGame) -> None:
+    for seated in seated_bots:
+        if fault := seated.seat.fault:
             reason = f"{fault.reason}, and then the referee {void}"
-            sitter.seat.fault = msgspec.structs.replace(fault, reason=reason)
+            seated.seat.fault = msgspec.structs.replace(fault, reason=reason)
 
 
 def _fill_in(
-    result: Result, verdict: Verdict, sitters: Sequence[Sitter], moves: list[list[Move]]
+    result: Result,
+    reported: RefereeResult,
+    seated_bots: Sequence[SeatedBot],
+    moves: list[list[Move]],
 ) -> None:
     result.turns = max(map(len, moves))
     result.digest = digest_streams(moves, result.seed)
-    if verdict.seed is not None and verdict.seed != str(result.seed):
+    if reported.seed is not None and reported.seed != str(result.seed):
         result.seeded = False
-    for seat, (sitter, rank) in enumerate(zip(sitters, ranks(verdict.scores), strict=True)):
+    for seat, (seated, rank) in enumerate(zip(seated_bots, ranks(reported.scores), strict=True)):
         # A bot that has not failed may have been sent last words, which need no reply.
-        turns = [move for move in moves[seat] if move.reply is not None or sitter.seat.fault]
+        turns = [move for move in moves[seat] if move.reply is not None or seated.seat.fault]
         times = [m.seconds * 1000 for i, m in enumerate(turns) if is_timed(m, first=i == 0)]
-        place = standing(sitter, rank, verdict.scores[seat], times)
-        place.facts |= verdict.bot_facts.get(seat, {})
+        place = standing(seated, rank, reported.scores[seat], times)
+        place.facts |= reported.bot_facts.get(seat, {})
         result.players.append(place)
-    result.facts = game_facts(sitters) | verdict.facts
+    result.facts = game_facts(seated_bots) | reported.facts
 
 
 def _replay(
-    result: Result, fixture: Fixture, sitters: Sequence[Sitter], moves: list[list[Move]]
+    result: Result, fixture: Fixture, seated_bots: Sequence[SeatedBot], moves: list[list[Move]]
 ) -> bytes:
     """A replay with no states: turn N holds each bot's Nth exchange."""
     turns = [[move for move in turn if move] for turn in itertools.zip_longest(*moves)]
@@ -260,7 +272,7 @@ def _replay(
         result=result,
         version=0,
         settings=dict(fixture.settings),
-        seats=[sitter.seat for sitter in sitters],
+        seats=[seated.seat for seated in seated_bots],
         board=pack(None),
         frames=[Frame(turn, pack(None), played) for turn, played in enumerate([*turns, []])],
     ).to_bytes()

@@ -7,8 +7,8 @@ from botdojo.core.engine import Fault, Framer, Request
 from botdojo.core.replay import Move
 from botdojo.play.config import GameConfig
 from botdojo.play.loop import BotFailure, Player
-from botdojo.play.outside.running import MAX_OUTPUT_BYTES, Running
-from botdojo.play.outside.verdicts import Verdict, VoidGame, from_placings
+from botdojo.play.outside.outputs import RefereeResult, VoidGame, from_placings
+from botdojo.play.outside.referee_process import MAX_OUTPUT_BYTES, RefereeProcess
 
 _ORDER = re.compile(rb"###(Input|Output|Error) +(\d) *(.*)")
 _ERROR = re.compile(rb"^###Error +(\d) *(.*)\n", re.MULTILINE)
@@ -25,7 +25,9 @@ def end_of_lines(count: int) -> Framer:
 
 
 class Relay:
-    def __init__(self, referee: Running, players: Sequence[Player], config: GameConfig) -> None:
+    def __init__(
+        self, referee: RefereeProcess, players: Sequence[Player], config: GameConfig
+    ) -> None:
         self.moves: list[list[Move]] = [[] for _ in players]
         self._referee = referee
         self._players = players
@@ -35,17 +37,17 @@ class Relay:
         self._unfinished_line = b""
         referee.on_stderr = self._read_stderr
 
-    def play(self, seed: int) -> Verdict:
+    def play(self, seed: int) -> RefereeResult:
         try:
-            verdict = self._carry_lines(seed)
+            reported = self._carry_lines(seed)
             self._referee.drain()
-            return verdict
+            return reported
         finally:
             self._read_stderr(b"\n")
             for seat, fault in self._errors.items():
                 self._players[seat].seat.fault = self._players[seat].seat.fault or fault
 
-    def _carry_lines(self, seed: int) -> Verdict:
+    def _carry_lines(self, seed: int) -> RefereeResult:
         if self._config.send_seed:
             self._referee.link.send(b"###Seed %d\n" % seed)
         self._referee.link.send(b"###Start %d\n" % len(self._players))
@@ -106,5 +108,5 @@ class Relay:
             player.seat.fault = Fault(failure.status, len(moves), str(failure))
             move.seconds = failure.seconds
             player.leave()
-        moves.append(player.journal.close_turn(move))
+        moves.append(player.log.close_turn(move))
         return (move.reply or b"\n" * count).replace(b"\r\n", b"\n")

@@ -9,7 +9,7 @@ import msgspec
 
 from botdojo.core.errors import UserError
 from botdojo.core.params import Value
-from botdojo.play import commands
+from botdojo.play.bots import commands
 from botdojo.play.config import GameConfig
 
 OUR_PLACEHOLDERS = {"seed", "map", "players", "opening", "replay", "python"}

@@ -13,13 +13,13 @@ import tempfile
 from pathlib import Path
 
 from botdojo.core.referee import Entrant
-from botdojo.play import commands
-from botdojo.play.outside import tap
+from botdojo.play.bots import commands
+from botdojo.play.outside import recorder
 
 
 @functools.cache
 def folder() -> Path:
-    """Where the scripts are. It goes when the table closes."""
+    """Where the scripts are. It goes when the worker closes."""
     return Path(tempfile.mkdtemp())
 
 
@@ -63,7 +63,7 @@ def script(entrant: Entrant, seat: int, *, record: bool, take_log: bool) -> str:
 def _script_text(entrant: Entrant, place: Path, seat: int, record: bool, take_log: bool) -> str:
     words = commands.bot_words(entrant)
     commands.check_program(words, place, entrant.name)
-    words = [sys.executable, "-I", "-S", tap.__file__, str(record_path(seat)), *words]
+    words = [sys.executable, "-I", "-S", recorder.__file__, str(record_path(seat)), *words]
     variables = commands.bot_variables(entrant, draw=record)
     variables |= commands.folder_variables(entrant, place)
     redirect = f" 2>{shlex.quote(_log_pipe(seat))}" if take_log else ""

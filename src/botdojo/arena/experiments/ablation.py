@@ -1,0 +1,52 @@
+"""An ablation: the bot against itself with one switch flipped, each switch in turn."""
+
+from collections.abc import Sequence
+
+from botdojo.arena.records import Findings, GameRecord, Run
+from botdojo.arena.report.counts import Counts
+from botdojo.arena.reports import techniques
+from botdojo.arena.run.experiment import Experiment, RoundPlan
+from botdojo.arena.run.planning import RunInputs
+from botdojo.arena.stats.tally import Tally
+
+
+class Ablation(Experiment):
+    def __init__(self, run: Run, inputs: RunInputs) -> None:
+        super().__init__(run, inputs)
+        self.tally = Tally()
+
+    def plan_round(self, number: int, seats: int, played: Sequence[GameRecord]) -> RoundPlan:
+        """Every switch is tried on every seed."""
+        flipped = range(1, len(self.plan.bots))
+        return RoundPlan([(bot, *[0] * (seats - 1)) for bot in flipped], self.inputs.entrants)
+
+    def learn(self, games: Sequence[GameRecord]) -> None:
+        super().learn(games)
+        self.tally.add_round(games)
+
+    def findings(self) -> Findings:
+        best = techniques(self.plan, self.tally)[0]
+        return Findings(headline=f"{best.name} leads with {best.share:.1%}")
+
+    def conclude(self, counts: Counts) -> Findings:
+        if not (shown := self._shown(counts.tally)):
+            return Findings(
+                headline="These games show no switch to matter.",
+                verdict="undecided" if self.decided or counts.repetitive else None,
+                faults_decided=counts.mostly_faulty,
+            )
+        claims = [
+            f"Shown to {verb}: {', '.join(name for name in shown if shown[name] == verb)}."
+            for verb in ("help", "harm")
+            if verb in shown.values()
+        ]
+        borne_out = shown.items() <= self._shown(Tally(counts.fault_free)).items()
+        return Findings(headline=" ".join(claims), faults_decided=not borne_out)
+
+    def _shown(self, tally: Tally) -> dict[str, str]:
+        """What each switch is shown to do, if anything."""
+        return {
+            technique.name: "help" if technique.low > 0.5 else "harm"
+            for technique in techniques(self.plan, tally)
+            if not technique.low <= 0.5 <= technique.high
+        }

@@ -1,0 +1,215 @@
+"""Is a set-up fit to measure with? A few games, none of them stored, to find out."""
+
+import dataclasses
+import itertools
+import time
+from collections.abc import Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Literal, Unpack
+
+import msgspec
+
+from botdojo.arena.experiments.divergence import Pair, culprit
+from botdojo.arena.records import Plan
+from botdojo.arena.run.cores import cores
+from botdojo.arena.run.executors import Executor, open_executor
+from botdojo.arena.run.planning import Options, Progress, RunInputs, plan_run
+from botdojo.arena.run.schedule import Schedule
+from botdojo.core.errors import UserError
+from botdojo.core.referee import Entrant, Fixture, Outcome
+from botdojo.core.result import Result
+from botdojo.play.bots import resolve
+from botdojo.play.native import Native
+
+REPEATED_SEEDS = 12
+REPEATING_SECONDS = 3
+"""Each bot repeats seeds until it has done that many, or this time has passed."""
+GAMES_A_WORKER = 2
+LEAST_LOAD_GAMES = 8
+
+_WORTHWHILE_SPEEDUP = 1.1
+
+Grade = Literal["ok", "note", "problem"]
+
+
+class Check(msgspec.Struct):
+    name: str
+    grade: Grade
+    finding: str
+
+
+class Load(msgspec.Struct):
+    """The same games, played with some number of workers."""
+
+    workers: int
+    games: int
+    faulty: int
+    """Games with a fault, or void. An outside referee does not say which faults are timeouts."""
+    games_per_second: float
+    worst_ms: float | None
+
+
+class Diagnosis(msgspec.Struct):
+    fit: bool
+    checks: list[Check]
+    loads: list[Load]
+    workers: int | None
+    """The count to use. None if the bots could not be played."""
+
+
+def doctor(
+    game: str, *bots: str, games: int | None = None, **options: Unpack[Options]
+) -> Diagnosis:
+    """Check that the bots start, that seeds fix games, and how many workers do no harm.
+
+    `workers` is the most to try, and `games` how many to play at each count.
+    """
+    if not bots:
+        raise UserError("Name at least one bot.")
+    referee = resolve.find_referee(game)
+    if isinstance(referee, Native) and not options.get("settings"):
+        options["settings"] = referee.game.short_game
+    plan, inputs = plan_run("league", game, bots, options, games=games)  # Seated as in a league.
+    executor = open_executor(options.get("workers"), options.get("cluster"))
+    try:
+        return _Doctor(plan, inputs, executor, options).examine()
+    finally:
+        executor.close()
+
+
+class _Doctor:
+    def __init__(self, plan: Plan, inputs: RunInputs, executor: Executor, options: Options) -> None:
+        self._plan, self._inputs, self._executor = plan, inputs, executor
+        self._schedule = Schedule(plan, inputs.referee.seeds)
+        self._on_progress = options.get("progress") or (lambda _: None)
+
+    def examine(self) -> Diagnosis:
+        self._on_progress(Progress("Compiling and building"))
+        for fixture in self._inputs.trials(self._plan, self._inputs.entrants):
+            self._executor.prepare(self._inputs.referee, fixture)
+        checks, everything = [], []
+        for bot in self._inputs.entrants:
+            self._on_progress(Progress(f"Playing {bot.name} against itself"))
+            everything += (pairs := self._repeat(bot))
+            checks.append(_starts(bot.name, [game.result for pair in pairs for game in pair]))
+            if checks[-1].grade == "ok":
+                checks.append(_repeats(bot.name, pairs))
+        if all(game.result.void for pair in everything for game in pair):
+            return Diagnosis(False, checks, [], None)
+        checks.append(self._seed_check(everything))
+        loads = self._loads()
+        workers = _recommend(loads)
+        checks.append(_load_check(loads, workers))
+        return Diagnosis(all(c.grade != "problem" for c in checks), checks, loads, workers)
+
+    def _fixture(self, number: int, bots: Sequence[Entrant]) -> Fixture:
+        variant = self._plan.variants[self._schedule.variant(number)]
+        seats = list(itertools.islice(itertools.cycle(bots), number, number + variant.players))
+        return self._inputs.fixture(
+            self._plan, variant, seats, self._schedule.seed(number), "never"
+        )
+
+    def _repeat(self, bot: Entrant) -> list[Pair]:
+        """A few seeds, each played twice, with every reply recorded."""
+        pairs: list[Pair] = []
+        deadline = time.monotonic() + REPEATING_SECONDS
+        for number in range(REPEATED_SEEDS):
+            recorded = not isinstance(
+                self._inputs.referee, Native
+            )  # There, `draw` records streams.
+            fixture = dataclasses.replace(
+                self._fixture(number, [bot]), keep="always", draw=recorded
+            )
+            pairs.append(self._play([fixture, fixture], 1))
+            if pairs[-1][0].result.void or culprit(pairs[-1]) or time.monotonic() > deadline:
+                break
+        return pairs
+
+    def _seed_check(self, pairs: Sequence[Pair]) -> Check:
+        spelling = "Try the other spelling: '-seed {seed}' or '-d seed={seed}'."
+        if isinstance(self._inputs.referee, Native):
+            return Check("seed", "ok", "The seed is honoured, as in every installed game.")
+        if not self._plan.seeded:
+            return Check("seed", "note", "The referee is given no seed, so games are not paired.")
+        if not all(game.result.seeded for pair in pairs for game in pair):
+            return Check(
+                "seed", "problem", f"The referee ignores the seed and uses its own. {spelling}"
+            )
+        if "referee" in (culprit(p) for p in pairs if not any(game.result.void for game in p)):
+            finding = "The referee does not honour the seed: one seed gave two different games."
+            return Check("seed", "problem", f"{finding} {spelling}")
+        return Check("seed", "ok", "The seed is honoured, as far as the bots repeated themselves.")
+
+    def _loads(self) -> list[Load]:
+        most = self._executor.width
+        counts = sorted({1, most, *(2**n for n in range(most.bit_length())), min(most, cores())})
+        games = self._plan.games or max(LEAST_LOAD_GAMES, GAMES_A_WORKER * most)
+        fixtures = [self._fixture(number, self._inputs.entrants) for number in range(games)]
+        self._play(fixtures[:most], most)  # Or the widest count would pay for opening its workers.
+        loads = []
+        for workers in counts:
+            self._on_progress(Progress(f"Playing {games} games, {workers} at a time"))
+            began = time.monotonic()
+            results = [outcome.result for outcome in self._play(fixtures, workers)]
+            rate = games / (time.monotonic() - began)
+            faulty = sum(bool(result.void or result.faulty) for result in results)
+            times = [p.worst_ms for r in results for p in r.players if p.worst_ms is not None]
+            loads.append(Load(workers, games, faulty, rate, max(times, default=None)))
+        return loads
+
+    def _play(self, fixtures: Sequence[Fixture], at_once: int) -> list[Outcome]:
+        futures = []
+        flying: set[Future[Outcome]] = set()
+        for fixture in fixtures:
+            if len(flying) == at_once:
+                flying = wait(flying, return_when=FIRST_COMPLETED).not_done
+            futures.append(self._executor.submit(self._inputs.referee, fixture))
+            flying.add(futures[-1])
+        return [future.result() for future in futures]
+
+
+def _starts(bot: str, results: Sequence[Result]) -> Check:
+    for result in results:
+        if result.void:
+            return Check("start", "problem", f"A game of {bot} was void. {result.void}")
+        for player in result.players:
+            if player.status != "ok":
+                words = f"{bot} failed on seed {result.seed}: {player.status}, {player.reason}"
+                return Check("start", "problem", f"{words}\n{player.stderr}".strip())
+    return Check("start", "ok", f"{bot} starts, and played {len(results)} games without a fault.")
+
+
+def _repeats(bot: str, pairs: Sequence[Pair]) -> Check:
+    culprits = set(map(culprit, pairs))
+    if "bot" in culprits:
+        finding = f"{bot} is not deterministic: it answered the same input in two ways."
+        return Check("determinism", "note", f"{finding} Tests still hold, but may take longer.")
+    if "referee" in culprits:
+        return Check("determinism", "note", f"{bot} could not be given the same game twice.")
+    return Check(
+        "determinism", "ok", f"{bot} is deterministic: {len(pairs)} seeds repeated exactly."
+    )
+
+
+def _recommend(loads: Sequence[Load]) -> int:
+    """The last count that is faster than those below it and has had no more faults than one."""
+    best = loads[0]
+    for load in loads[1:]:
+        if load.faulty > loads[0].faulty:
+            break
+        if load.games_per_second > best.games_per_second * _WORTHWHILE_SPEEDUP:
+            best = load
+    return best.workers
+
+
+def _load_check(loads: Sequence[Load], workers: int) -> Check:
+    for load in loads:
+        if load.faulty > loads[0].faulty:
+            counts = (
+                f"{load.faulty} of {load.games} games with {load.workers}, {loads[0].faulty} with 1"
+            )
+            return Check("load", "problem", f"Faults rise with workers: {counts}. Use {workers}.")
+    if loads[0].faulty:
+        counts = f"{loads[0].faulty} of {loads[0].games} games"
+        return Check("load", "problem", f"Even with one worker, {counts} had a fault or were void.")
+    return Check("load", "ok", f"Faults did not rise with workers, up to {loads[-1].workers}.")

@@ -1,0 +1,109 @@
+"""A test: the first bot against the second, or both against the rest, until the LLR decides."""
+
+from collections.abc import Sequence
+
+from botdojo.arena.experiments.duel import Duel
+from botdojo.arena.experiments.evidence import Evidence
+from botdojo.arena.records import Findings, GameRecord, Question, Run
+from botdojo.arena.report.counts import Counts
+from botdojo.arena.run.experiment import Experiment, RoundPlan
+from botdojo.arena.run.planning import RunInputs
+from botdojo.arena.stats import sprt
+from botdojo.core.errors import UserError
+
+GAINS = (0.1, 45.0)
+NORMALIZED_GAINS = (0.1, 200.0)
+
+PATIENCE = 40
+"""A test gives up after this many rounds in a row that add no confidence."""
+
+_CURVE_POINTS = 400
+
+
+def check(question: Question) -> Question:
+    low, high = NORMALIZED_GAINS if question.normalized else GAINS
+    if not low <= question.gain <= high:
+        hint = "" if question.normalized else " It is in points: 5 tells 50% from 55%."
+        raise UserError(f"The gain must be from {low:g} to {high:g}, not {question.gain:g}.{hint}")
+    return question
+
+
+class SequentialTest(Experiment):
+    def __init__(self, run: Run, inputs: RunInputs) -> None:
+        super().__init__(run, inputs)
+        self.question = self.plan.question or Question()
+        self.duel = Duel(self.plan)
+        self.evidence = Evidence(self.question, self.duel.widest_lead)
+        self._idle_rounds = self._games = 0
+        self._curve = [(0, 0.0)]
+        self._games_per_point = 1
+
+    def plan_round(self, number: int, seats: int, played: Sequence[GameRecord]) -> RoundPlan:
+        return RoundPlan(self.duel.lineups(number, seats), self.inputs.entrants)
+
+    def learn(self, games: Sequence[GameRecord]) -> None:
+        results = sum(not game.result.void for game in games)
+        worst = self.duel.leads(games)
+        best = worst if results == len(games) else self.duel.leads(games, void_won=True)
+        informative = self.repeats.add_round(games) and not self.duel.faults_on_both_sides(games)
+        faulty = any(game.result.faulty for game in games)
+        self.evidence.add((worst, best), len(games), informative=informative, faulty=faulty)
+        self._idle_rounds = 0 if informative else self._idle_rounds + 1
+        self.decided = (
+            self.evidence.complete or self.repeats.exhausted or self._idle_rounds >= PATIENCE
+        )
+        self._games += results
+        if self._games >= self._curve[-1][0] + self._games_per_point:
+            self._curve.append((self._games, round(self.evidence.llr, 4)))
+        if len(self._curve) > _CURVE_POINTS:
+            self._curve = self._curve[::2]
+            self._games_per_point = 2 * self._games // _CURVE_POINTS
+
+    def findings(self) -> Findings:
+        curve = [point for point in self._curve if point[0] < self._games]
+        llr, (low, high) = self.evidence.llr, sprt.bounds()
+        return Findings(
+            headline=f"LLR {llr:+.2f} (ends at {low:+.2f} or {high:+.2f})",
+            verdict=self.evidence.verdict,
+            llr=llr,
+            curve=[*curve, (self._games, llr)],
+        )
+
+    def conclude(self, counts: Counts) -> Findings:
+        findings = self.findings()
+        findings.headline = self._claim(counts) + " against these opponents" * bool(self.duel.pool)
+        if self.evidence.alike and findings.verdict != "undecided":
+            findings.headline += "; every seed came out even, so nothing seems to differ"
+        findings.headline += "."
+        findings.faults_decided = self.evidence.rests_on_faults
+        return findings
+
+    def games_left(self) -> float | None:
+        return self.evidence.games_left()
+
+    def _claim(self, counts: Counts) -> str:
+        new, old = (bot.name for bot in self.plan.bots[:2])
+        points = "point" if self.question.gain == 1 else "points"
+        gain = f"{self.question.gain:g} {'normalized Elo' if self.question.normalized else points}"
+        if self.evidence.verdict == "undecided":
+            if not self.decided:
+                return f"{self._games:,} games were too few to tell {new} from {old}"
+            if self.evidence.complete:
+                spoiled = {
+                    "void": counts.void,
+                    "repeated": counts.games - counts.distinct,
+                    "faulty": counts.faulty,
+                }
+                cause = "The " + max(spoiled, key=spoiled.__getitem__)
+                return f"{cause} games could tip the verdict on {new} and {old} either way"
+            return f"These games cannot tell {new} from {old}"
+        passed = self.evidence.verdict == "better"
+        if self.question.no_worse:
+            return (
+                f"{new} is not {gain} worse than {old}" if passed else f"{new} is worse than {old}"
+            )
+        return (
+            f"{new} is better than {old}"
+            if passed
+            else f"No gain of {gain} found for {new} over {old}"
+        )

@@ -1,0 +1,1 @@
+"""Counting a run's games: filters, breakdowns and rows."""

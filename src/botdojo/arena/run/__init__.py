@@ -1,0 +1,1 @@
+"""Playing a run: planning, scheduling, executors and the cluster."""

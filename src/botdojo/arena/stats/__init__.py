@@ -1,0 +1,1 @@
+"""Intervals, the sequential test and ratings."""

@@ -1,0 +1,1 @@
+"""What a BOT means: parsing, versions, freezing and building."""

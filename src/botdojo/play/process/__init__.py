@@ -1,0 +1,1 @@
+"""Running bots: workers, supervision, the fork server, pipes, the clock and stderr."""

@@ -1,0 +1,137 @@
+"""Starting Python bots: the worker's end of each fork server."""
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+from multiprocessing.connection import Connection
+from typing import Any
+
+import msgspec
+
+from botdojo.core.errors import UserError
+from botdojo.core.params import Field
+from botdojo.core.referee import Entrant
+from botdojo.play.bots import bundles, commands, isolation
+from botdojo.play.bots.copies import Copy
+from botdojo.play.process import process_tree
+
+MAX_FORK_SERVERS = 12
+"""At one worker. More than any game has seats; the longest unused is closed first."""
+START_SECONDS = 900.0
+"""For importing and compiling a bot."""
+
+
+class ForkServer:
+    def __init__(self, game: str, entrant: Entrant) -> None:
+        environment = os.environ | {"PYTHONHASHSEED": "0"}
+        self.copy: Copy | None = None
+        self._warm: set[str] = set()
+        own_file = ["", ""]
+        if ":" in entrant.python:
+            if entrant.bundle:
+                self.copy = Copy(bundles.unpack(entrant.bundle, commands.bot_build(entrant)))
+            frozen = str(self.copy.folder) if self.copy else ""
+            own_file = [msgspec.json.encode(entrant).decode(), frozen]
+        elif entrant.bundle:  # A frozen copy of botdojo itself.
+            paths = [str(bundles.unpack(entrant.bundle)), *sys.path]
+            environment["PYTHONPATH"] = os.pathsep.join(paths)
+        self._channel, theirs = socket.socketpair()
+        with theirs:
+            arguments = [str(theirs.fileno()), game, *own_file]
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "botdojo.play.process.forkserver", *arguments],
+                pass_fds=[theirs.fileno()],
+                env=environment,
+            )
+        self._messages = Connection(os.dup(self._channel.fileno()))
+
+    def warm(self, python: str) -> None:
+        """Load and compile a bot. What it writes meanwhile is there at the start of every game."""
+        if python not in self._warm:
+            self.call("warm", python)
+            self._warm.add(python)
+            if self.copy:
+                self.copy.keep_changes()
+
+    def check_reads(self) -> None:
+        if self.copy:
+            isolation.check_reads(self.copy.folder)
+
+    def call(self, method: str, *arguments: object, pipes: tuple[int, ...] = ()) -> Any:
+        try:
+            self._messages.send_bytes(msgspec.json.encode([method, *arguments]))
+            if pipes:
+                socket.send_fds(self._channel, [b"."], pipes)
+            if not self._messages.poll(START_SECONDS):
+                raise UserError(f"{arguments[0]} had not loaded after {START_SECONDS:.0f} s.")
+            answer = msgspec.json.decode(self._messages.recv_bytes())
+        except (EOFError, ConnectionError):
+            ending = process_tree.describe_exit(self.process.wait())
+            raise ForkServerLost(f"The process that loads {arguments[0]} {ending}.") from None
+        if method in ("describe", "warm"):
+            self.check_reads()
+        if "error" in answer:
+            raise UserError(answer["error"])
+        return answer["value"]
+
+    def close(self) -> None:
+        self._messages.close()
+        self._channel.close()
+        self.process.kill()
+        self.process.wait()
+
+
+class ForkServerLost(UserError):
+    """A fork server has died: of a bot's import, or by another hand."""
+
+
+class Forked:
+    """A bot's process, which only its fork server can wait for."""
+
+    def __init__(self, server: ForkServer, pid: int) -> None:
+        self.pid = pid
+        self._server = server
+        self._code: int | None = None
+
+    def poll(self, *, block: bool = False) -> int | None:
+        if self._code is None:
+            with contextlib.suppress(ForkServerLost):  # The worker then adopts and reaps the bot.
+                self._code = self._server.call("reap", self.pid, block)
+        return self._code
+
+    def wait(self) -> int:
+        return self.poll(block=True) or 0
+
+
+_fork_servers: dict[tuple[object, ...], ForkServer] = {}
+
+
+def fork_server_for(game: str, entrant: Entrant, copy: int = 0) -> ForkServer:
+    """The entrant's fork server at this worker, started if need be.
+
+    A module finds its folder once, on import, so each `copy` of frozen files has its own server.
+    """
+    key: tuple[object, ...] = (game, entrant.bundle)
+    if ":" in entrant.python:
+        key += (entrant.python, entrant.folder, entrant.workdir, commands.bot_build(entrant))
+        key += (copy,) if entrant.bundle else ()
+    server = _fork_servers.pop(key, None)
+    if server is not None and server.process.poll() is not None:
+        server.close()
+        server = None
+    _fork_servers[key] = server or ForkServer(game, entrant)
+    if len(_fork_servers) > MAX_FORK_SERVERS:
+        _fork_servers.pop(next(iter(_fork_servers))).close()
+    return _fork_servers[key]
+
+
+def fork_server_pids() -> list[int]:
+    return [server.process.pid for server in _fork_servers.values()]
+
+
+def describe(game: str, entrant: Entrant) -> dict[str, Field]:
+    """The parameters that a Python bot declares."""
+    fields = fork_server_for(game, entrant).call("describe", entrant.python)
+    return msgspec.convert(fields, dict[str, Field])

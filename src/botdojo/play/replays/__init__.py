@@ -1,0 +1,1 @@
+"""Recorded games: opening, importing, rerun, positions and verifying a simulator."""
