@@ -15,7 +15,7 @@ from botdojo.arena.experiments.sequential import SequentialTest
 from botdojo.arena.records import Contender, Findings, GameRecord, Plan, Question, Run, Variant
 from botdojo.arena.report.counts import Counts
 from botdojo.arena.report.where import GameFilter
-from botdojo.arena.run.planning import RunInputs
+from botdojo.arena.run.inputs import RunInputs
 from botdojo.core.result import Result, Standing
 
 NEW, OLD = 0, 1

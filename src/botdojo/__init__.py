@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from botdojo.core.game import BotParams as BotParams
     from botdojo.core.params import param as param
     from botdojo.core.replay import Replay as Replay
-    from botdojo.play.bots.added import add as add
     from botdojo.play.bots.added import retire as retire
+    from botdojo.play.bots.adding import add as add
     from botdojo.play.replays.positions import Position as Position
     from botdojo.play.single import play_game as play_game
 
@@ -42,7 +42,7 @@ _MODULES = {
     "match": "arena.api",
     "resume": "arena.api",
     "doctor": "arena.experiments.doctor",
-    "add": "play.bots.added",
+    "add": "play.bots.adding",
     "retire": "play.bots.added",
     "test": "arena.api",
     "tune": "arena.api",

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 import botdojo
 from botdojo import UserError
-from botdojo.arena import reports
-from botdojo.arena.report import rows
+from botdojo.arena import reports, rows
 from botdojo.arena.store import Store
 from botdojo.cli.arena_options import gather, seconds_in
 from botdojo.core.engine import ranks

@@ -5,9 +5,11 @@ from hypothesis import strategies as st
 import botdojo
 from botdojo.arena.experiments.tuning.experiment import METHODS
 from botdojo.arena.experiments.tuning.space import axis, values_at
-from botdojo.arena.run.planning import varied
+from botdojo.core.game import load
 from botdojo.core.params import Field
 from botdojo.play.bots import resolve as bots
+from botdojo.play.bots.params import varied
+from botdojo.play.referees import find_referee
 from tests.arena.conftest import strength
 from tests.arena.helpers import stored
 
@@ -15,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("imagined")
 
 
 def resolve(spec):
-    return bots.resolve(bots.find_referee("toy"), spec)
+    return bots.resolve(find_referee("toy"), spec)
 
 
 def test_it_finds_numbers_switches_and_choices_and_confirms_them_on_fresh_seeds():
@@ -85,7 +87,7 @@ def test_candidates_differ_and_stay_within_their_bounds(kind, low, width, place,
         "x", kind, (low + round(width * place)) * scale, low * scale, (low + width) * scale, log=log
     )
     axes = [axis(field, field.default)]
-    tuner = METHODS[method](axes, 0)
+    tuner = load(METHODS[method])(axes, 0)
     for duel in range(150):
         first, second = tuner.propose()
         assert first != second

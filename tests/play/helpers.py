@@ -35,11 +35,11 @@ def script(body=STAY, name="bot.py"):
     return shlex.join([sys.executable, "-S", str(path)])
 
 
-def play(table, *bots, game="hypersonic", turns=5, **options):
+def play(worker, *bots, game="hypersonic", turns=5, **options):
     settings = {"turns": turns} if game == "hypersonic" else options.pop("settings", {})
     plan = plan_game(game, *bots, seed=options.pop("seed", 1), settings=settings, **options)
-    table.prepare(plan.referee, plan.fixture)
-    return table.play(plan.referee, plan.fixture)
+    worker.prepare(plan.referee, plan.fixture)
+    return worker.play(plan.referee, plan.fixture)
 
 
 def running(pid):

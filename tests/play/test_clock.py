@@ -43,19 +43,19 @@ def crowded_core():
     ],
     ids=["itself", "a thread", "a child"],
 )
-def test_waiting_for_a_core_is_free_unless_the_clock_is_strict(table, work):
+def test_waiting_for_a_core_is_free_unless_the_clock_is_strict(worker, work):
     with crowded_core() as pin:
         bot = script(f"{pin}\n{work}\n{STAY}")
-        assert play(table, bot, "idle", turns=4).result.players[0].status == "ok"
-        assert play(table, bot, "idle", strict_clock=True).result.players[0].status == "timeout"
+        assert play(worker, bot, "idle", turns=4).result.players[0].status == "ok"
+        assert play(worker, bot, "idle", strict_clock=True).result.players[0].status == "timeout"
 
 
 @fair
 @pytest.mark.parametrize("deed", ["burn(0.2)", "time.sleep(0.3)"])
-def test_a_busy_machine_excuses_neither_computing_nor_sleeping(table, deed):
+def test_a_busy_machine_excuses_neither_computing_nor_sleeping(worker, deed):
     with crowded_core() as pin:
         bot = script(f"{pin}\nturn and {deed}\n{STAY}")
-        assert play(table, bot, "idle").result.players[0].status == "timeout"
+        assert play(worker, bot, "idle").result.players[0].status == "timeout"
 
 
 @contextlib.contextmanager
@@ -141,11 +141,11 @@ class Mine(Idle):
 HELPER = "from botdojo.core.jit import kernel\n@kernel\ndef twice(x):\n    return {} * x\n"
 
 
-def test_compiling_is_off_the_clock_and_an_edit_never_runs_stale_code(table, monkeypatch, tmp_path):
+def test_compiling_is_off_the_clock_and_an_edit_runs_no_stale_code(worker, monkeypatch, tmp_path):
     monkeypatch.setenv("BOTDOJO_CACHE", str(tmp_path / "cache"))
     Path("mine.py").write_text(COMPILING_BOT)
     for factor, answer in [(2, 41), (3, 61)]:
         Path("helper.py").write_text(HELPER.format(factor))
-        with table:
-            mine = play(table, "mine.py:Mine", "idle").result.players[0]
+        with worker:
+            mine = play(worker, "mine.py:Mine", "idle").result.players[0]
         assert (mine.status, mine.facts) == ("ok", {"answer": answer})

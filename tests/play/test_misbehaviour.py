@@ -26,10 +26,10 @@ FAILURES = {
 
 
 @pytest.mark.parametrize("name", FAILURES)
-def test_a_failing_bot_loses_with_the_right_status_and_its_last_words(table, name):
+def test_a_failing_bot_loses_with_the_right_status_and_its_last_words(worker, name):
     deed, status, reason = FAILURES[name]
     bot = script(f"if turn == 2:\n    os.write(2, b'about to fail'); {deed}\n{STAY}")
-    mine, other = play(table, bot, "idle").result.players
+    mine, other = play(worker, bot, "idle").result.players
     assert (mine.status, mine.rank, mine.score) == (status, 2, 200)
     assert mine.reason.startswith("turn 2:") and reason in mine.reason
     assert mine.stderr == "about to fail"
@@ -46,39 +46,38 @@ ODDITIES = {
 
 
 @pytest.mark.parametrize("name", ODDITIES)
-def test_an_odd_bot_plays_on(table, name):
-    result = play(table, script(ODDITIES[name], "my bot.py"), "idle").result
+def test_an_odd_bot_plays_on(worker, name):
+    result = play(worker, script(ODDITIES[name], "my bot.py"), "idle").result
     assert (result.turns, result.faulty) == (5, False)
 
 
-def test_a_bot_that_never_reads_cannot_block_the_referee(table):
-    result = play(table, "yes 'MOVE 5 0'", "random:bombs=0", turns=200).result
+def test_a_bot_that_never_reads_cannot_block_the_referee(worker):
+    result = play(worker, "yes 'MOVE 5 0'", "random:bombs=0", turns=200).result
     assert (result.turns, result.faulty) == (200, False)
 
 
-def test_a_flood_of_stderr_harms_nothing_and_each_turn_keeps_its_end(table):
+def test_a_flood_of_stderr_harms_nothing_and_each_turn_keeps_its_end(worker):
     bot = script(f"os.write(2, b'chatter\\n' * 25_600 + b'turn %d\\n' % turn)\n{STAY}")
-    outcome = play(table, bot, "idle")
+    outcome = play(worker, bot, "idle")
     assert not outcome.result.faulty
     for frame in Replay.from_bytes(outcome.replay).frames[:-1]:
         log = frame.move(0).log
         assert len(log) == MAX_LOG_BYTES and log.endswith(b"turn %d\n" % frame.turn)
 
 
-def test_facts_and_overlays_are_taken_from_stderr(table):
+def test_facts_and_overlays_are_taken_from_stderr(worker):
     bot = script(f"""
         print("[PDATA+] turns = 1", "[TDATA] kind = open", "hello", sep="\\n", file=sys.stderr)
         if os.environ["BOTDOJO_DRAW"] == "1":
             print("[TERM] luck =", turn, file=sys.stderr)
         {STAY}""")
-    outcome = play(table, bot, "idle")
+    outcome = play(worker, bot, "idle")
     assert outcome.result.players[0].facts == {"turns": 5}
     assert outcome.result.facts == {"kind": "open"}
     move = Replay.from_bytes(outcome.replay).frames[3].move(0)
     assert move.overlay == b"[TERM] luck = 3\n" and b"hello" in move.log
-    assert (
-        not Replay.from_bytes(play(table, bot, "idle", draw=False).replay).frames[3].move(0).overlay
-    )
+    undrawn = Replay.from_bytes(play(worker, bot, "idle", draw=False).replay)
+    assert not undrawn.frames[3].move(0).overlay
 
 
 PYTHON_BOT = """
@@ -107,24 +106,24 @@ class Mine(Idle):
         ("return 'nonsense'", "crash", "Error"),
     ],
 )
-def test_a_python_bot_fails_alone_and_shows_its_own_traceback(table, deed, status, words):
+def test_a_python_bot_fails_alone_and_shows_its_own_traceback(worker, deed, status, words):
     Path("mine.py").write_text(PYTHON_BOT.format(deed=deed))
-    mine, other = play(table, "mine.py:Mine", "idle").result.players
+    mine, other = play(worker, "mine.py:Mine", "idle").result.players
     assert (mine.status, other.status) == (status, "ok")
     assert words in mine.stderr
 
 
-def test_a_python_bot_carries_nothing_from_one_game_to_the_next(table):
+def test_a_python_bot_carries_nothing_from_one_game_to_the_next(worker):
     deed = "self.games.append(1); assert len(self.games) == 1"
     Path("mine.py").write_text(PYTHON_BOT.format(deed=deed))
-    assert not any(play(table, "mine.py:Mine", "mine.py:Mine").result.faulty for _ in range(2))
+    assert not any(play(worker, "mine.py:Mine", "mine.py:Mine").result.faulty for _ in range(2))
 
 
-def test_games_leak_no_descriptors(table):
+def test_games_leak_no_descriptors(worker):
     bots = ["idle", script("sys.exit(1)", "a.py"), script("say('?\\n')", "b.py"), "random"]
-    play(table, *bots)
-    host = psutil.Process(table.call(os.getpid))
+    play(worker, *bots)
+    host = psutil.Process(worker.call(os.getpid))
     before = [process.num_fds() for process in (host, *host.children())]
     for _ in range(5):
-        play(table, *bots)
+        play(worker, *bots)
     assert [process.num_fds() for process in (host, *host.children())] == before

@@ -33,8 +33,8 @@ def brood():
     return [int(word) for word in Path("pids").read_text().split()]
 
 
-def test_a_finished_game_leaves_nothing_running(table):
-    assert not play(table, script(BREEDER), "idle").result.faulty
+def test_a_finished_game_leaves_nothing_running(worker):
+    assert not play(worker, script(BREEDER), "idle").result.faulty
     assert not any(map(running, brood()))
 
 
@@ -49,19 +49,19 @@ def test_nothing_outlives_the_coordinator(blow):
 
 
 @pytest.mark.parametrize("victim", [os.getpid, os.getppid], ids=["host", "guardian"])
-def test_a_killed_table_takes_its_bots_with_it_and_starts_again(table, victim):
-    pid = table.call(victim)
+def test_a_killed_table_takes_its_bots_with_it_and_starts_again(worker, victim):
+    pid = worker.call(victim)
     threading.Thread(target=lambda: brood() and os.kill(pid, signal.SIGKILL)).start()
     with pytest.raises(WorkerLost):
-        play(table, script(BREEDER), "idle", turns=200)
+        play(worker, script(BREEDER), "idle", turns=200)
     assert eventually(lambda: not any(map(running, brood())))
-    assert play(table, "idle", "idle").result.turns == 5
+    assert play(worker, "idle", "idle").result.turns == 5
 
 
-def test_another_thread_can_end_a_game(table):
-    closer = threading.Thread(target=lambda: brood() and table.close())
+def test_another_thread_can_end_a_game(worker):
+    closer = threading.Thread(target=lambda: brood() and worker.close())
     closer.start()
     with pytest.raises(WorkerLost):
-        play(table, script(BREEDER), "idle", turns=200)
+        play(worker, script(BREEDER), "idle", turns=200)
     closer.join()
     assert not any(map(running, brood()))

@@ -77,27 +77,27 @@ def declare(protocol, code=None, arguments=None, more=""):
         Path(name).chmod(0o755)
 
 
-def sums(table, *bots, **options):
-    return play(table, *(bots or ("./weak bot", "./strong bot")), game="sums", **options)
+def sums(worker, *bots, **options):
+    return play(worker, *(bots or ("./weak bot", "./strong bot")), game="sums", **options)
 
 
 @pytest.mark.parametrize("protocol", REFEREES)
-def test_each_convention_ranks_bots_whose_paths_have_spaces(table, protocol):
+def test_each_convention_ranks_bots_whose_paths_have_spaces(worker, protocol):
     declare(protocol)
-    result = sums(table, draw=False).result
+    result = sums(worker, draw=False).result
     assert result.void == ""
     assert [player.rank for player in result.players] == [2, 1]
     assert result.seeded == (protocol not in ("psyleague", "relayed"))
     assert result.facts == ({} if protocol == "relayed" else {"size": 9})
     if protocol in ("brutaltester", "relayed"):
         assert result.players[1].facts == {"factor": 5}
-    assert [p.rank for p in sums(table, "./weak bot", "./weak bot").result.players] == [1, 1]
+    assert [p.rank for p in sums(worker, "./weak bot", "./weak bot").result.players] == [1, 1]
 
 
 @pytest.mark.parametrize("protocol", REFEREES)
-def test_bots_can_be_recorded_under_any_referee(table, protocol):
+def test_bots_can_be_recorded_under_any_referee(worker, protocol):
     declare(protocol)
-    frames = Replay.from_bytes(sums(table, draw=True).replay).frames
+    frames = Replay.from_bytes(sums(worker, draw=True).replay).frames
     assert [(f.move(1).input, f.move(1).reply, f.move(1).overlay) for f in frames[:-1]] == [
         (b"1\n", b"5\n", b"[TERM] heard = 1\n"),
         (b"2\n", b"10\n", b"[TERM] heard = 2\n"),
@@ -122,44 +122,44 @@ def test_bots_can_be_recorded_under_any_referee(table, protocol):
         ("relayed", "pass", "without a result"),
     ],
 )
-def test_a_failed_referee_gives_a_void_game(table, protocol, code, words):
+def test_a_failed_referee_gives_a_void_game(worker, protocol, code, words):
     declare(protocol, code, more=f"timeout = {0.5 if 'sleep' in code else 30}")
-    result = sums(table).result
+    result = sums(worker).result
     assert result.players == []
     assert any(phrase in result.void for phrase in words.split("|"))
 
 
-def test_a_referee_that_drops_the_seed_is_found_out(table):
+def test_a_referee_that_drops_the_seed_is_found_out(worker):
     declare("brutaltester", "print(1); print(2); print('seed=42')")
-    assert not sums(table, seed=7).result.seeded
-    assert sums(table, seed=42).result.seeded
+    assert not sums(worker, seed=7).result.seeded
+    assert sums(worker, seed=42).result.seeded
 
 
 @pytest.mark.parametrize(("more", "status"), [("", "crash"), ("negative_is_fault = false", "ok")])
-def test_a_negative_score_is_a_fault_unless_the_game_says_otherwise(table, more, status):
+def test_a_negative_score_is_a_fault_unless_the_game_says_otherwise(worker, more, status):
     declare("brutaltester", "print(-1); print(0)", more=more)
-    assert [player.status for player in sums(table).result.players] == [status, "ok"]
+    assert [player.status for player in sums(worker).result.players] == [status, "ok"]
 
 
-def test_a_relayed_bot_that_crashes_is_reported(table):
+def test_a_relayed_bot_that_crashes_is_reported(worker):
     declare("relayed")
-    broken = sums(table, "./broken bot", "./weak bot").result.players[0]
+    broken = sums(worker, "./broken bot", "./weak bot").result.players[0]
     assert (broken.rank, broken.status) == (2, "crash")
     assert "ZeroDivisionError" in broken.stderr
 
 
-def test_a_bot_that_outlives_its_referee_is_ended(table):
+def test_a_bot_that_outlives_its_referee_is_ended(worker):
     code = "print(subprocess.Popen(['setsid', 'sleep', '99']).pid); print(0)"
     declare("brutaltester", code)
-    assert not running(int(sums(table).result.players[0].score))
+    assert not running(int(sums(worker).result.players[0].score))
 
 
-def test_settings_fill_placeholders_and_stay_text_in_a_shell(table):
+def test_settings_fill_placeholders_and_stay_text_in_a_shell(worker):
     code = "print(json.dumps({'ranks': [0, 0], 'errors': [0, 0], 'test_data': {'a': sys.argv[1]}}))"
     declare("psyleague", code, "{mode} | cat")
-    assert sums(table, settings={"mode": "a; $(b)"}).result.facts == {"a": "a; $(b)"}
+    assert sums(worker, settings={"mode": "a; $(b)"}).result.facts == {"a": "a; $(b)"}
     with pytest.raises(UserError, match="--set mode=VALUE"):
-        sums(table)
+        sums(worker)
 
 
 JSON = st.recursive(

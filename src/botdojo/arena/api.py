@@ -7,19 +7,29 @@ print(result.headline, result.bots[0].share)
 """
 
 from collections.abc import Sequence
-from typing import Unpack, get_args
+from typing import TypeVar, Unpack, cast, get_args
 
 from botdojo.arena.experiments import sequential
-from botdojo.arena.records import CANDIDATES, Contender, Method, Plan, Question, Search
+from botdojo.arena.experiments.ablation import Ablation
+from botdojo.arena.experiments.league import League
+from botdojo.arena.experiments.match import Match
+from botdojo.arena.experiments.tuning.experiment import CANDIDATES, Tuning
+from botdojo.arena.records import Contender, Method, Plan, Question, Search
 from botdojo.arena.report.summary import Report
 from botdojo.arena.reports import report
-from botdojo.arena.run.planning import Machines, Options, RunInputs, contender, plan_run, varied
+from botdojo.arena.run.inputs import RunInputs
+from botdojo.arena.run.options import Machines, Options
+from botdojo.arena.run.planning import plan_run
 from botdojo.arena.session import open_session
 from botdojo.arena.store import Store
 from botdojo.core.errors import UserError, unknown
-from botdojo.core.params import Field, Value
 from botdojo.core.referee import Entrant
-from botdojo.play.bots import added, resolve
+from botdojo.play import referees
+from botdojo.play.bots import added
+from botdojo.play.bots.params import adjustable, varied
+from botdojo.play.bots.spec import AnyBot
+
+T = TypeVar("T")
 
 MATCH_GAMES = 100
 ABLATION_GAMES = 200
@@ -29,23 +39,23 @@ LEAST_LAG = 8
 """Rounds of tuning under way at once. Up to this many workers, a seed fixes the candidates."""
 
 
-def match(game: str, *bots: str, games: int | None = None, **options: Unpack[Options]) -> Report:
+def match(game: str, *bots: AnyBot, games: int | None = None, **options: Unpack[Options]) -> Report:
     """Play `games` games, each seed from every seat. By default 100, unless they only repeat."""
     if len(bots) < 2:
         raise UserError("A match needs at least two bots.")
     length = {"games": MATCH_GAMES if games is None else games, "exact": games is not None}
-    return _start(*plan_run("match", game, bots, options, **length), options)
+    return _start(*plan_run(Match, game, bots, options, **length), options)
 
 
 def test(
     game: str,
-    new: str,
-    old: str,
+    new: AnyBot,
+    old: AnyBot,
     *,
     gain: float = 5.0,
     no_worse: bool = False,
     normalized: bool = False,
-    against: Sequence[str] = (),
+    against: Sequence[AnyBot] = (),
     max_games: int | None = None,
     **options: Unpack[Options],
 ) -> Report:
@@ -56,32 +66,36 @@ def test(
     """
     question = sequential.check(Question(gain, no_worse, normalized))
     bots = [new, old, *_words(against)]
-    plan, inputs = plan_run("test", game, bots, options, games=max_games, question=question)
+    plan, inputs = plan_run(
+        sequential.SequentialTest, game, bots, options, games=max_games, question=question
+    )
     return _start(plan, inputs, options)
 
 
 test.__test__ = False  # type: ignore[attr-defined]  # Or pytest would collect it where imported.
 
 
-def league(game: str, *bots: str, games: int | None = None, **options: Unpack[Options]) -> Report:
+def league(
+    game: str, *bots: AnyBot, games: int | None = None, **options: Unpack[Options]
+) -> Report:
     """Rate the bots, or all that were added. Without `games`, it plays until Ctrl-C."""
-    active = added.active(resolve.find_referee(game).name)
+    active = added.active(referees.find_referee(game).name)
     names = bots or active
     if len(names) < 2:
         raise UserError(f"A league needs two bots. Name them, or add them: botdojo add {game} FILE")
     length = {"games": games, "exact": games is not None}
-    return _start(*plan_run("league", game, names, options, added=active, **length), options)
+    return _start(*plan_run(League, game, names, options, added=active, **length), options)
 
 
 def tune(
     game: str,
-    bot: str,
+    bot: AnyBot,
     *,
     params: Sequence[str] = (),
     games: int | None = None,
     seconds: float | None = None,
     method: Method = "spsa",
-    against: Sequence[str] = (),
+    against: Sequence[AnyBot] = (),
     gain: float = 5.0,
     max_games: int | None = None,
     **options: Unpack[Options],
@@ -96,20 +110,21 @@ def tune(
     if max_games is not None and max_games < 1:
         raise UserError(f"The test needs at least 1 game, not {max_games}.")
     question = sequential.check(Question(gain))
-    pool = [bot if word.strip().lower() == "defaults" else word for word in _words(against)]
+    pool = [bot if str(word).strip().lower() == "defaults" else word for word in _words(against)]
     budget = {
         "games": TUNING_GAMES if games is None and seconds is None else games,
         "seconds": seconds,
         "exact": False,
     }
-    plan, inputs = plan_run("tune", game, [bot, *pool], options, question=question, **budget)
-    base = inputs.entrants[0]
-    movable = [name for name, field in base.fields.items() if _can_move(field, base.values()[name])]
+    plan, inputs = plan_run(Tuning, game, [bot, *pool], options, question=question, **budget)
+    base = plan.bots[0].entrant
+    movable = [
+        n for n, value in base.values().items() if value is not None and base.fields[n].movable
+    ]
     names = _choose(base, movable, params, "parameter with a range")
     if len(names) > MAX_TUNED:
         raise UserError(f"At most {MAX_TUNED} parameters are tuned at once. Choose with --params.")
-    inputs.entrants.insert(0, base)
-    plan.bots[:1] = [Contender(base.name + side, base.bundle) for side in CANDIDATES]
+    plan.bots[:1] = [Contender.of(adjustable(base), side) for side in CANDIDATES]
     with open_session(options) as session:
         plan.search = Search(names, method, max(LEAST_LAG, session.executor.width), max_games)
         return session.start(plan, inputs)
@@ -117,20 +132,19 @@ def tune(
 
 def ablate(
     game: str,
-    bot: str,
+    bot: AnyBot,
     *,
     params: Sequence[str] = (),
     games: int | None = None,
     **options: Unpack[Options],
 ) -> Report:
     """Rank a bot's switches, or those in `params`. `games` is the total: by default 200 each."""
-    plan, inputs = plan_run("ablate", game, [bot], options, games=games, exact=games is not None)
-    base = inputs.entrants[0]
+    plan, inputs = plan_run(Ablation, game, [bot], options, games=games, exact=games is not None)
+    base = plan.bots[0].entrant = adjustable(plan.bots[0].entrant)
     switches = [name for name, field in base.fields.items() if field.kind == "bool"]
     for name in _choose(base, switches, params, "switch"):
         plan.switches[name] = bool(base.values()[name])
-        inputs.entrants.append(varied(base, {name: not plan.switches[name]}))
-    plan.bots = list(map(contender, inputs.entrants))
+        plan.bots.append(Contender.of(varied(base, {name: not plan.switches[name]})))
     plan.games = games or ABLATION_GAMES * len(plan.switches)
     return _start(plan, inputs, options)
 
@@ -151,13 +165,9 @@ def _start(plan: Plan, inputs: RunInputs, machines: Machines) -> Report:
         return session.start(plan, inputs)
 
 
-def _words(words: Sequence[str]) -> Sequence[str]:
-    return [words] if isinstance(words, str) else words
-
-
-def _can_move(field: Field, value: Value) -> bool:
-    ranged = field.low is not None and field.high is not None and field.low < field.high
-    return value is not None and (ranged or field.kind == "bool" or len(field.choices) > 1)
+def _words(words: Sequence[T]) -> Sequence[T]:
+    """A lone bot or name stands for a list of one."""
+    return cast(list[T], [words]) if isinstance(words, str | type) else words
 
 
 def _choose(bot: Entrant, fitting: Sequence[str], asked: Sequence[str], noun: str) -> list[str]:
@@ -168,7 +178,7 @@ def _choose(bot: Entrant, fitting: Sequence[str], asked: Sequence[str], noun: st
         if (key := word.lower().replace("-", "_")) not in by_key:
             raise unknown(noun, word, fitting)
         chosen.append(by_key[key])
-    chosen = list(dict.fromkeys(chosen)) or [name for name in fitting if bot.fields[name].tune]
+    chosen = list(dict.fromkeys(chosen)) or [name for name in fitting if bot.fields[name].tunable]
     if not chosen:
         raise UserError(
             f"{bot.name} declares no {noun}. See docs/tuning.md for how to declare one."

@@ -1,11 +1,11 @@
 """What the store holds about a run. These are stored as JSON: add fields only with defaults."""
 
-from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, Self
 
 import msgspec
 
-from botdojo.core.params import Value, show
+from botdojo.core.params import Value
+from botdojo.core.referee import Entrant
 from botdojo.core.result import Result
 
 Kind = Literal["match", "test", "league", "tune", "ablate"]
@@ -14,13 +14,7 @@ Retention = Literal["all", "sample", "faults", "none"]
 Method = Literal["spsa", "sweep"]
 
 
-def assignments(values: Mapping[str, Value]) -> list[str]:
-    """As they are typed, with no digit lost."""
-    return [f"{name}={v if isinstance(v, float) else show(v)}" for name, v in values.items()]
-
-
-CANDIDATES = (" (candidate A)", " (candidate B)")
-"""What a tuning run adds to its bot's name, for the two sides of its duels."""
+_NOT_STORED = Entrant("")
 
 
 class Contender(msgspec.Struct):
@@ -30,6 +24,12 @@ class Contender(msgspec.Struct):
     version: str = ""
     """The digest of the files that were frozen; empty for a bare command."""
     retired: bool = False
+    entrant: Entrant = _NOT_STORED
+    """All that it takes to play it. Format 1 keeps this among the run's inputs instead."""
+
+    @classmethod
+    def of(cls, entrant: Entrant, suffix: str = "") -> Self:
+        return cls(entrant.name + suffix, entrant.bundle, entrant=entrant)
 
 
 class Variant(msgspec.Struct):
@@ -62,24 +62,29 @@ class Search(msgspec.Struct):
     """The most games of the confirming test."""
 
 
-class Plan(msgspec.Struct, kw_only=True):
-    """All that decides which games a run plays."""
+class Conditions(msgspec.Struct, kw_only=True):
+    """How games are played, whoever plays them."""
 
-    kind: Kind
     game: str
-    bots: list[Contender]
     seed: int
     variants: list[Variant]
-    games: int | None = None
-    seconds: float | None = None
-    """No round starts once this many games have, or this much time has been spent playing."""
-    exact: bool = True
-    """Whether the user chose the number of games, so that even repeats are played to the end."""
     seeded: bool = True
     """False if the referee takes no seed."""
     strict_clock: bool = False
     draw: bool = False
     keep: Retention = "sample"
+
+
+class Plan(Conditions, kw_only=True):
+    """All that decides which games a run plays."""
+
+    kind: Kind
+    bots: list[Contender]
+    games: int | None = None
+    seconds: float | None = None
+    """No round starts once this many games have, or this much time has been spent playing."""
+    exact: bool = True
+    """Whether the user chose the number of games, so that even repeats are played to the end."""
     note: str = ""
     question: Question | None = None
     search: Search | None = None
@@ -91,15 +96,8 @@ class Plan(msgspec.Struct, kw_only=True):
     """The tuning run that a test confirms."""
 
     @property
-    def named_bots(self) -> list[Contender]:
-        """The bots that the user named, without the copies that tuning and ablation make."""
-        first = self.bots[0]
-        if self.kind == "tune":
-            return [
-                Contender(first.name.removesuffix(CANDIDATES[0]), first.version),
-                *self.bots[2:],
-            ]
-        return [first] if self.kind == "ablate" else self.bots
+    def entrants(self) -> list[Entrant]:
+        return [bot.entrant for bot in self.bots]
 
 
 class Effect(msgspec.Struct):

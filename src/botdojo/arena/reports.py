@@ -1,20 +1,20 @@
 """Reading runs. Nothing here writes to the store or imports a game."""
 
 import shlex
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from botdojo.arena.records import Contender, GameRecord, Plan, Run, assignments
+from botdojo.arena.kinds import experiment_of
+from botdojo.arena.records import Contender, GameRecord, Plan, Run
 from botdojo.arena.report.breakdowns import breakdowns
-from botdojo.arena.report.counts import BotCounts, Counts
-from botdojo.arena.report.summary import BotSummary, Example, Report, Technique
+from botdojo.arena.report.counts import BotCounts, Counts, count
+from botdojo.arena.report.summary import BotSummary, Example, Report
 from botdojo.arena.report.where import GameFilter
-from botdojo.arena.stats import sprt
-from botdojo.arena.stats.intervals import Score, elo, score
-from botdojo.arena.stats.tally import Tally, Unit
+from botdojo.arena.stats.intervals import elo, score
+from botdojo.arena.stats.tally import Tally
 from botdojo.arena.store import Store
 from botdojo.core.errors import unknown
+from botdojo.core.params import assignments
 
 
 def runs(folder: Path | None = None) -> list[Run]:
@@ -39,17 +39,6 @@ def report(
         found = store.run(run)
         subject = find_bot(found.plan, bot)
         return _assemble(store, found, count(store, found, where, by, subject), subject, where)
-
-
-def count(
-    store: Store, run: Run, where: Sequence[str] = (), by: Sequence[str] = (), subject: int = 0
-) -> Counts:
-    game_filter = GameFilter(run.plan, subject)
-    counts = Counts(
-        lambda: game_filter.select(store.games(run.id), where), game_filter, subject, by
-    )
-    game_filter.check()
-    return counts
 
 
 def games(
@@ -121,14 +110,7 @@ def _assemble(store: Store, run: Run, counts: Counts, subject: int, where: Seque
         llr=findings.llr,
         curve=findings.curve,
     )
-    if plan.kind == "test":
-        made.llr_bounds = sprt.bounds()
-    elif plan.kind == "league":
-        _add_ratings(made, run, counts.counted, tally)
-    elif plan.kind == "ablate":
-        made.techniques = techniques(plan, tally)
-    elif plan.kind == "tune":
-        _add_tuning(made, run)
+    experiment_of(plan.kind).add_to_report(made, run, counts)
     return made
 
 
@@ -169,36 +151,3 @@ def _example(store: Store, run: Run, game: GameRecord, seat: int | None = None) 
         example.bot, example.status = player.bot, player.status
         example.reason, example.stderr = player.reason, player.stderr
     return example
-
-
-def _add_ratings(made: Report, run: Run, units: Counter[Unit], tally: Tally) -> None:
-    made.ratings = run.findings.ratings
-    if made.where or run.findings.rated != made.games:
-        from botdojo.arena.stats.ratings import rate  # SciPy takes a second to import.
-
-        made.ratings = rate(units, [bot.name for bot in run.plan.bots])
-    pairs = tally.pairs
-    bots = range(len(run.plan.bots))
-    made.cross = [[score(pairs[a, b]) if (a, b) in pairs else Score() for b in bots] for a in bots]
-
-
-def techniques(plan: Plan, tally: Tally) -> list[Technique]:
-    """An ablation's ranking. The intervals are wide enough to hold all together."""
-    found = []
-    for bot, (name, was_on) in enumerate(plan.switches.items(), 1):
-        flipped = score(tally.records[bot], len(plan.switches))
-        figures = (flipped.share, flipped.low, flipped.high)
-        if was_on:
-            figures = (1 - flipped.share, 1 - flipped.high, 1 - flipped.low)
-        found.append(Technique(name, bot, tally.games[bot], *figures))
-    return sorted(found, key=lambda technique: -technique.share)
-
-
-def _add_tuning(made: Report, run: Run) -> None:
-    findings = run.findings
-    made.breakdowns, made.lost, made.lost_seeds = [], [], 0  # Its two bots change every round.
-    made.steps, made.effects = findings.steps, findings.effects
-    made.confirmation, made.tuned = findings.confirmation, findings.tuned
-    if findings.steps:
-        made.candidate = findings.steps[-1].params
-        made.params = made.candidate if findings.verdict == "better" else findings.steps[0].params

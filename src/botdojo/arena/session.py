@@ -5,26 +5,18 @@ from collections.abc import Iterator
 
 import msgspec
 
-from botdojo.arena.experiments.ablation import Ablation
-from botdojo.arena.experiments.league import League
-from botdojo.arena.experiments.match import Match
-from botdojo.arena.experiments.sequential import SequentialTest
+from botdojo.arena.kinds import experiment_of
 from botdojo.arena.records import Plan, Run
 from botdojo.arena.report.summary import Report
 from botdojo.arena.reports import report
 from botdojo.arena.run.executors import Executor, open_executor
 from botdojo.arena.run.experiment import Experiment
-from botdojo.arena.run.planning import Machines, Progress, RunInputs
+from botdojo.arena.run.inputs import RunInputs
+from botdojo.arena.run.options import Machines, Progress
 from botdojo.arena.run.runner import Runner
 from botdojo.arena.store import Store, StoreError
 from botdojo.core.errors import UserError
-
-_EXPERIMENTS: dict[str, type[Experiment]] = {
-    "match": Match,
-    "test": SequentialTest,
-    "league": League,
-    "ablate": Ablation,
-}
+from botdojo.core.referee import Entrant
 
 
 class Interrupted(KeyboardInterrupt):
@@ -42,6 +34,10 @@ class Stopped(UserError):
         advice = f"\nIts finished games are stored. To go on: botdojo resume {run.id}"
         super().__init__(f"{reason}{'' if run.finished else advice}")
         self.run = run.id
+
+
+class _Format1Inputs(msgspec.Struct):
+    entrants: list[Entrant] = []
 
 
 class Session:
@@ -71,24 +67,16 @@ class Session:
 
     def _prepare(self, plan: Plan, inputs: RunInputs) -> None:
         self._on_progress(Progress(f"Compiling and building what {plan.game} and the bots need"))
-        playing = [e for e, bot in zip(inputs.entrants, plan.bots, strict=True) if not bot.retired]
+        playing = [bot.entrant for bot in plan.bots if not bot.retired]
         inputs.check_unchanged(playing)
         for fixture in inputs.trials(plan, playing):
             self.executor.prepare(inputs.referee, fixture)
 
     def _play(self, run: Run, inputs: RunInputs) -> None:
         try:
-            if run.plan.kind == "tune":
-                from botdojo.arena.experiments.tuning.experiment import (
-                    tune_and_confirm,  # Imports NumPy.
-                )
-
-                tune_and_confirm(self.store, run, inputs, self._play_through)
-            else:
-                self._play_through(_EXPERIMENTS[run.plan.kind](run, inputs))
+            experiment_of(run.plan.kind).carry_out(self.store, run, inputs, self._play_through)
         except KeyboardInterrupt:
-            if run.plan.kind != "league" or run.plan.games or run.plan.seconds:
-                raise Interrupted(run.id) from None
+            raise Interrupted(run.id) from None
         except (UserError, OSError) as error:
             raise Stopped(run, error) from None
 
@@ -101,7 +89,11 @@ class Session:
 
     def _stored_inputs(self, run: Run) -> RunInputs:
         try:
-            return msgspec.json.decode(self.store.inputs(run.id), type=RunInputs)
+            stored = self.store.inputs(run.id)
+            old = msgspec.json.decode(stored, type=_Format1Inputs)
+            for bot, entrant in zip(run.plan.bots, old.entrants, strict=False):
+                bot.entrant = entrant
+            return msgspec.json.decode(stored, type=RunInputs)
         except msgspec.DecodeError as error:
             raise StoreError(
                 f"Run {run.id} cannot be resumed, as it is damaged: {error}."

@@ -2,14 +2,13 @@
 
 import contextlib
 import datetime
-import fcntl
 import re
 import sqlite3
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
+import filelock
 import msgspec
 
 from botdojo.arena.records import Findings, GameRecord, Plan, Run
@@ -19,11 +18,12 @@ from botdojo.play.home import home
 
 FORMAT = 1
 FILE_NAME = "botdojo.sqlite"
+OLDEST_SQLITE = (3, 33)
+"""The first with `sqlite_schema`."""
 
 _APPLICATION_ID = int.from_bytes(b"dojo")
 _BUSY_SECONDS = 60
-_LOCK_ATTEMPTS = 10
-_PAUSE_SECONDS = 0.02
+_CLAIM_SECONDS = 0.4
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS runs (
@@ -56,7 +56,8 @@ SELECT id, started, games, void, seconds, finished, plan.json, findings.json FRO
 JOIN documents plan ON plan.run = id AND plan.name = 'plan'
 JOIN documents findings ON findings.run = id AND findings.name = 'findings'
 """
-_STORED_AS = {"inputs": "kit"}
+_INPUTS = "kit"
+"""The name of the document that holds a run's inputs."""
 _LAST = "WHERE json_extract(plan.json, '$.parent') IS NULL ORDER BY id DESC LIMIT 1"
 _RUN_ID = re.compile(r"#?(\d{1,18})")
 _GAME_ID = re.compile(r"(\d{1,18})-(\d{1,9})")
@@ -72,6 +73,12 @@ class Store:
     """A connection to the store, for one thread. It only reads unless `write` is set."""
 
     def __init__(self, folder: Path | None = None, *, write: bool = False) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise StoreError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and botdojo needs "
+                f"{'.'.join(map(str, OLDEST_SQLITE))} or later. Install a newer Python, as with "
+                "'uv python install'."
+            )
         self.folder = folder or home()
         self.path = self.folder / FILE_NAME
         with self._explained():
@@ -140,8 +147,10 @@ class Store:
         return int(self._value("SELECT IFNULL(MAX(round) + 1, 0) FROM games WHERE run = ?", run))
 
     def inputs(self, run: int) -> str:
-        """The JSON of the referee, bots and maps that it takes to go on with a run."""
-        return str(self._value("SELECT json FROM documents WHERE run = ? AND name = 'kit'", run))
+        """The JSON of the referee, maps and openings that it takes to go on with a run."""
+        return str(
+            self._value("SELECT json FROM documents WHERE run = ? AND name = ?", run, _INPUTS)
+        )
 
     def replay(self, run: int, game: GameRecord) -> Path | None:
         """The game's replay file, if it was kept and has not been pruned."""
@@ -149,12 +158,16 @@ class Store:
         return path if game.replay and path.exists() else None
 
     def is_running(self, run: int) -> bool:
+        lock = self._lock(run)
         try:
-            with (self._run_folder(run) / "lock").open() as lock:
-                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            with (
+                lock.acquire(blocking=False)
+                if Path(lock.lock_file).exists()
+                else contextlib.nullcontext()
+            ):
+                return False
         except OSError as error:
-            return isinstance(error, BlockingIOError)
-        return False
+            return isinstance(error, filelock.Timeout)
 
     # Writing
 
@@ -163,7 +176,7 @@ class Store:
         with self._explained(), self._db:
             number = self._db.execute("INSERT INTO runs (started) VALUES (?)", (started,)).lastrowid
             run = Run(id=number or 0, started=started, plan=plan, findings=Findings())
-            self._put(run, plan=plan, inputs=inputs, findings=run.findings)
+            self._put(run, plan=plan, findings=run.findings, **{_INPUTS: inputs})
         return run
 
     @contextlib.contextmanager
@@ -171,15 +184,11 @@ class Store:
         """Be the run's only coordinator. The claim ends with the process, however that ends."""
         with self._explained():
             self._run_folder(run).mkdir(parents=True, exist_ok=True)
-            lock = (self._run_folder(run) / "lock").open("w")
-        with lock:
-            for _ in range(_LOCK_ATTEMPTS):  # `is_running` holds the lock for an instant.
-                with contextlib.suppress(BlockingIOError):
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    break
-                time.sleep(_PAUSE_SECONDS)
-            else:
-                raise UserError(f"Run {run} is being played by another process.")
+            try:  # `is_running` holds the lock for an instant.
+                held = self._lock(run).acquire(_CLAIM_SECONDS, poll_interval=_CLAIM_SECONDS / 20)
+            except filelock.Timeout:
+                raise UserError(f"Run {run} is being played by another process.") from None
+        with held:
             yield
 
     def add_game(self, run: Run, game: GameRecord, replay: bytes | None) -> None:
@@ -196,7 +205,7 @@ class Store:
                     self._count(run, game, 1)
 
     def save(self, run: Run, **documents: object) -> None:
-        """Commit a run's findings and whether it has finished, with a new `plan` or `inputs`."""
+        """Commit a run's findings and whether it has finished, with any other `documents`."""
         with self._explained(), self._db:
             self._put(run, findings=run.findings, **documents)
             self._db.execute(
@@ -242,8 +251,7 @@ class Store:
         self._db = self._connect("rwc")
         if empty:
             # SQLite does not wait its turn to change the journal mode, so first users queue here.
-            with (self.folder / "store.lock").open("w") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)
+            with filelock.FileLock(self.folder / "store.lock"):
                 self._db.execute("PRAGMA journal_mode = WAL")
                 self._db.executescript(_SCHEMA)
         self._db.execute("PRAGMA synchronous = NORMAL")
@@ -282,10 +290,7 @@ class Store:
             ]
 
     def _put(self, run: Run, **documents: object) -> None:
-        rows = [
-            (run.id, _STORED_AS.get(name, name), _to_json(value))
-            for name, value in documents.items()
-        ]
+        rows = [(run.id, name, _to_json(value)) for name, value in documents.items()]
         self._db.executemany("REPLACE INTO documents VALUES (?, ?, ?)", rows)
 
     def _count(self, run: Run, game: GameRecord, change: int) -> None:
@@ -295,6 +300,9 @@ class Store:
         )
         run.games += games
         run.void += void
+
+    def _lock(self, run: int) -> filelock.BaseFileLock:
+        return filelock.FileLock(self._run_folder(run) / "lock")
 
     def _run_folder(self, run: int) -> Path:
         return self.folder / "runs" / str(run)

@@ -16,7 +16,7 @@ from botdojo.core.errors import UserError
 from botdojo.core.params import split_assignments
 
 if TYPE_CHECKING:
-    from botdojo.arena.run.planning import Options
+    from botdojo.arena.run.options import Options
 
 SEVERAL_WORDS = ("--maps", "--against", "--params")
 """Options that take every word up to the next option."""

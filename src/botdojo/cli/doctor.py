@@ -12,7 +12,7 @@ from botdojo.cli.progress import showing_progress
 
 if TYPE_CHECKING:
     from botdojo.arena.experiments.doctor import Diagnosis
-    from botdojo.arena.run.planning import Options
+    from botdojo.arena.run.options import Options
 
 _STYLES = {"ok": None, "note": "yellow", "problem": "red"}
 

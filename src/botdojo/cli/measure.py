@@ -16,7 +16,7 @@ from botdojo.core.registry import find_game, game_names
 
 if TYPE_CHECKING:
     from botdojo.arena.report.summary import Report
-    from botdojo.arena.run.planning import Options
+    from botdojo.arena.run.options import Options
 
 INTERRUPTED = 130
 DEMO_GAMES = 12

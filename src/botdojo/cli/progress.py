@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from botdojo.cli import output
 
 if TYPE_CHECKING:
-    from botdojo.arena.run.planning import Progress
+    from botdojo.arena.run.options import Progress
 
 _SECONDS_BETWEEN_LINES = 10
 

@@ -2,7 +2,6 @@
 
 import datetime
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -20,7 +19,7 @@ def runs(json: Json = False, csv: Csv = False) -> None:
 
     Example: botdojo runs
     """
-    from botdojo.arena.report import rows
+    from botdojo.arena import rows
     from botdojo.arena.store import Store
 
     _one_format(json, csv)
@@ -67,8 +66,7 @@ def report(
 
     Example: botdojo report last --where players=2 --by width
     """
-    from botdojo.arena import reports
-    from botdojo.arena.report import rows
+    from botdojo.arena import reports, rows
 
     _one_format(json, csv)
     if csv:
@@ -105,21 +103,28 @@ def prune(
 
 def add(
     game: GameName,
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A source file, or FILE.py:Class.")],
+    file: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE|FOLDER|BOT", help="A source file, a folder of them, or any named bot."
+        ),
+    ],
     name: Annotated[
         str | None, typer.Option(help="By default the file's, less its suffix.")
     ] = None,
 ) -> None:
-    """Keep this version of a source file as a named bot. A running league takes it in.
+    """Keep this version of a bot under a name. A running league takes it in.
 
     Example: botdojo add hypersonic bot.cpp --name v7
     """
-    from botdojo.play.bots import added, resolve
+    from botdojo.play import referees
+    from botdojo.play.bots import added, adding
 
-    game = resolve.find_referee(game).name
+    game = referees.find_referee(game).name
     with output.console(stderr=True).status("Building"):
-        entrant = added.add(game, file, name or Path(file).stem)
-    output.say(f"Added {entrant.name}, version {entrant.bundle[:8]}.")
+        entrant = adding.add(game, file, name or adding.default_name(file))
+    version = f", version {entrant.bundle[:8]}" if entrant.bundle else ""
+    output.say(f"Added {entrant.name}{version}.")
     if earlier := added.active(game)[:-1]:
         output.suggest_next("Is it better?", "test", game, entrant.name, earlier[-1])
         output.suggest_next("Rate them all", "league", game)
@@ -135,9 +140,10 @@ def retire(
 
     Example: botdojo retire hypersonic v1 v2
     """
-    from botdojo.play.bots import added, resolve
+    from botdojo.play import referees
+    from botdojo.play.bots import added
 
-    game = resolve.find_referee(game).name
+    game = referees.find_referee(game).name
     for name in names:
         added.retire(game, name)
         output.say(f"{name} has retired.")

@@ -25,6 +25,9 @@ _SWITCH_WORDS = {
     **dict.fromkeys(("on", "true", "yes", "1"), True),
     **dict.fromkeys(("off", "false", "no", "0"), False),
 }
+RESERVED_VARIABLES = ("home", "cache", "draw", "host", "port", "token", "python")
+"""What a program's parameters cannot be called: botdojo uses their variables or placeholders."""
+
 _INT64_LIMIT = 2**63
 _RESERVED_NAMES = ("fields", "parse", "record", "values", "seed", "draw")
 
@@ -46,8 +49,14 @@ class Field:
 
     @property
     def tunable(self) -> bool:
-        bounded = self.low is not None and self.high is not None
-        return self.tune and (bounded or self.kind == "bool" or bool(self.choices))
+        """Whether the tuner moves it unasked."""
+        return self.tune and self.movable
+
+    @property
+    def movable(self) -> bool:
+        """Whether it has several values that a tuner could try."""
+        ranged = self.low is not None and self.high is not None and self.low < self.high
+        return ranged or self.kind == "bool" or len(self.choices) > 1
 
     @property
     def domain(self) -> str:
@@ -179,15 +188,25 @@ def convert_all(
     return converted
 
 
-def split_assignments(assignments: Iterable[str]) -> dict[str, str]:
+def split_assignments(words: Iterable[str]) -> dict[str, str]:
     """`["depth=12", "traps = off"]` as a dictionary."""
     values = {}
-    for assignment in assignments:
+    for assignment in words:
         name, equals, value = assignment.partition("=")
         if not equals or not name.strip():
             raise UserError(f"Expected NAME=VALUE, not {assignment!r}.")
         values[name.strip()] = value.strip()
     return values
+
+
+def assignments(values: Mapping[str, Value]) -> list[str]:
+    """As they are typed, with no digit lost."""
+    return [f"{name}={v if isinstance(v, float) else show(v)}" for name, v in values.items()]
+
+
+def variable(parameter: str) -> str:
+    """The environment variable in which a program finds a parameter."""
+    return f"BOTDOJO_{parameter.upper()}"
 
 
 def show(value: Value) -> str:

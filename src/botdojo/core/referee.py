@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from botdojo.core.game import Map
 from botdojo.core.params import Field, Value
@@ -10,6 +10,21 @@ from botdojo.core.result import Result
 
 Keep = Literal["always", "faults", "never"]
 """When to return a replay."""
+
+
+class BuiltinBot(NamedTuple):
+    name: str
+
+
+class ClassBot(NamedTuple):
+    """A subclass of `Bot` in a user's file."""
+
+    file: str
+    name: str
+
+
+class CommandBot(NamedTuple):
+    words: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -37,6 +52,18 @@ class Entrant:
     """Where, among its frozen files, a Python class runs."""
     watched: Mapping[str, str] = field(default_factory=dict)
     """If it runs in place: the digest of each file of its program, by its path from `folder`."""
+    sources: tuple[str, ...] = ()
+    """If it was named by a source file: that file, then the code that it includes or imports."""
+    read_at_start: tuple[str, ...] = ()
+    """The constants in `sources` that are read from the environment, so that one build serves all
+    their values. The others are written in before the build."""
+
+    @property
+    def program(self) -> BuiltinBot | ClassBot | CommandBot:
+        file, _, name = self.python.rpartition(":")
+        if not name:
+            return CommandBot(self.command)
+        return ClassBot(file, name) if file else BuiltinBot(name)
 
     def values(self) -> dict[str, Value]:
         """Every parameter, defaults included."""
@@ -86,6 +113,13 @@ class Referee(Protocol):
     @property
     def seeds(self) -> range:
         """The seeds that it honours. Empty if it takes none, so that its games are no pairs."""
+
+    @property
+    def short_game(self) -> Mapping[str, Value]:
+        """Settings under which a game is quick, if it knows of any."""
+
+    def check_unchanged(self) -> None:
+        """Raise `UserError` if it runs in place, and its code is not what it was when named."""
 
     def settings(self, given: Mapping[str, object]) -> dict[str, Value]:
         """Check and convert the settings that a user gave."""

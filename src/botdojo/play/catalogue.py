@@ -8,9 +8,9 @@ from botdojo.core.game import BotParams
 from botdojo.core.params import Field
 from botdojo.core.registry import game_names
 from botdojo.play.bots import added
-from botdojo.play.bots.resolve import find_referee
 from botdojo.play.config import load_config
 from botdojo.play.native import Native
+from botdojo.play.referees import find_referee
 
 
 @dataclass

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar, cast
 import msgspec
 
 from botdojo.core.errors import UserError, suggestion
-from botdojo.core.params import Field, Kind
+from botdojo.core.params import RESERVED_VARIABLES, Field, Kind
 from botdojo.play.bots.revisions import WorkingCopy
 from botdojo.play.home import CONFIG_NAME, project_folder
 
@@ -20,8 +20,6 @@ NAME = re.compile(r"\w[\w.+-]*")
 Scalar = bool | int | float | str
 Convention = Literal["brutaltester", "relayed", "psyleague", "cgarena"]
 S = TypeVar("S", bound=msgspec.Struct)
-
-_RESERVED_PARAMS = ("home", "cache", "draw", "host", "port", "token", "python")
 
 
 class ParamConfig(msgspec.Struct, forbid_unknown_fields=True):
@@ -68,7 +66,7 @@ class GameConfig(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class BuildRule(msgspec.Struct, forbid_unknown_fields=True):
-    """How `add` builds and runs a source file, which `{file}` and `{stem}` stand for."""
+    """How a source file is built and run, with `{file}`, `{stem}`, `{more}` and `{class}`."""
 
     run: str
     build: str = ""
@@ -164,7 +162,7 @@ def _check(config: Config) -> None:
             raise UserError(f"the name {name!r} may hold only letters, digits and _ . + -")
     for bot in config.bots.values():
         for name in bot.fields():
-            if name.lower() in _RESERVED_PARAMS or not name.isidentifier():
+            if name.lower() in RESERVED_VARIABLES or not name.isidentifier():
                 raise UserError(f"a parameter cannot be called {name!r}.")
     for name, game in config.games.items():
         if not 1 <= game.player_range[0] <= game.player_range[1]:

@@ -7,11 +7,11 @@ from typing import Any
 from botdojo.core.bot import Bot, Client, Mind
 from botdojo.core.engine import Reply, Request
 from botdojo.core.game import Game, Map, Setup, load
-from botdojo.core.params import split_assignments
 from botdojo.core.replay import Replay, Seat
+from botdojo.play.bots.spec import parse
 from botdojo.play.loop import Player, run_game
 from botdojo.play.process.stderr import nodes_note
-from botdojo.play.serve import load_bot
+from botdojo.play.serve import load_builtin
 
 
 class LocalPlayer(Player):
@@ -53,8 +53,7 @@ def local_player(
     game: Game, setup: Setup, seat: int, bot: str | type[Bot[Any, Any]], *, draw: bool = False
 ) -> LocalPlayer:
     label = bot if isinstance(bot, str) else bot.__name__
-    name, _, given = label.partition(":")
-    kind = load_bot(game, name) if isinstance(bot, str) else bot
-    params = split_assignments(given.split(",") if given else ())
-    instance = kind.create(seed=setup.bot_seed(seat), draw=draw, **params)
+    spec = parse(label, game.bots)
+    kind = load_builtin(game, spec.head) if isinstance(bot, str) else bot
+    instance = kind.create(seed=setup.bot_seed(seat), draw=draw, **spec.params)
     return LocalPlayer(game, instance, label, setup.token(seat))

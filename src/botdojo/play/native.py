@@ -19,7 +19,7 @@ MAX_MAP_BYTES = 4 << 20
 
 
 class Native(msgspec.Struct, frozen=True, tag="native"):
-    """Runs the game's `Engine`. `prepare` and `play` belong at a `Worker`."""
+    """Runs the game's `Engine`. `prepare` and `play` belong in a `Worker`."""
 
     name: str
 
@@ -38,6 +38,13 @@ class Native(msgspec.Struct, frozen=True, tag="native"):
     @property
     def seeds(self) -> range:
         return SEEDS
+
+    @property
+    def short_game(self) -> Mapping[str, Value]:
+        return self.game.short_game
+
+    def check_unchanged(self) -> None:
+        pass
 
     def settings(self, given: Mapping[str, object]) -> dict[str, Value]:
         return convert_all(self.game.settings.fields(), given, "setting")

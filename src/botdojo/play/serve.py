@@ -12,23 +12,22 @@ from typing import Any, BinaryIO
 from botdojo.core.bot import Bot, Client, Mind
 from botdojo.core.errors import UserError, unknown
 from botdojo.core.game import Game, load
-from botdojo.core.referee import Entrant
+from botdojo.core.referee import ClassBot, Entrant
 from botdojo.play.bots import commands
 from botdojo.play.bots.isolation import isolated
 from botdojo.play.process.stderr import nodes_note
 
 
-def load_bot(game: Game, python: str, folder: str = "", beside: str = "") -> type[Bot[Any, Any]]:
-    """The class of a built-in bot, or of `file.py:Class` in `folder`.
+def load_builtin(game: Game, name: str) -> type[Bot[Any, Any]]:
+    if name not in game.bots:
+        raise unknown("bot", name, game.bots)
+    builtin: type[Bot[Any, Any]] = load(game.bots[name].path)
+    return builtin
 
-    `beside` is the folder where it looks for data, if that is another.
-    """
-    file, _, name = python.rpartition(":")
-    if not file:
-        if name not in game.bots:
-            raise unknown("bot", name, game.bots)
-        builtin: type[Bot[Any, Any]] = load(game.bots[name].path)
-        return builtin
+
+def _load_class(program: ClassBot, folder: str, beside: str = "") -> type[Bot[Any, Any]]:
+    """`beside` is the folder where it looks for data, if that is not `folder`."""
+    file, name = program
     sys.path += [str(Path(folder, file).parent), folder]
     classes = {
         key: value
@@ -47,16 +46,19 @@ def loaded(
     game: Game, entrant: Entrant, frozen: Path | None = None
 ) -> Iterator[type[Bot[Any, Any]]]:
     """A Python bot's class. A frozen one works in a copy of its files: `frozen`, or a new one."""
-    if ":" not in entrant.python or not entrant.bundle:
-        yield load_bot(game, entrant.python, entrant.folder)
+    if not isinstance(program := entrant.program, ClassBot):
+        yield load_builtin(game, entrant.python)
+        return
+    if not entrant.bundle:
+        yield _load_class(program, entrant.folder)
         return
     frozen = frozen or commands.working_folder(entrant)
-    if not entrant.workdir:  # Format 1 froze no data.
-        yield load_bot(game, entrant.python, str(frozen), entrant.folder)
+    if not entrant.workdir:  # A pickled class, or one of format 1, which froze no data.
+        yield _load_class(program, str(frozen), entrant.folder)
         return
     packages = ["botdojo", load(game.client).__module__.partition(".")[0]]
     with isolated(Path(entrant.folder), frozen, entrant.workdir, packages):
-        yield load_bot(game, entrant.python, str(frozen))
+        yield _load_class(program, str(frozen))
 
 
 def _run_file(source: Path, original: Path) -> dict[str, Any]:

@@ -7,7 +7,9 @@ from typing import TypedDict, Unpack
 
 from botdojo.core.errors import UserError, unknown
 from botdojo.core.referee import Fixture, Outcome
+from botdojo.play import referees
 from botdojo.play.bots import resolve
+from botdojo.play.bots.spec import AnyBot
 from botdojo.play.process.worker import Worker
 
 
@@ -26,15 +28,15 @@ class GameOptions(TypedDict, total=False):
 class PlannedGame:
     """A game whose every name has been checked."""
 
-    referee: resolve.AnyReferee
+    referee: referees.AnyReferee
     fixture: Fixture
 
 
-def plan_game(game: str, *bots: str, **options: Unpack[GameOptions]) -> PlannedGame:
+def plan_game(game: str, *bots: AnyBot, **options: Unpack[GameOptions]) -> PlannedGame:
     for name in options.keys() - GameOptions.__optional_keys__:
         raise unknown("option", name, GameOptions.__optional_keys__)
-    referee = resolve.find_referee(game)
-    resolve.check_players(referee, len(bots))
+    referee = referees.find_referee(game)
+    referees.check_players(referee, len(bots))
     maps = referee.maps(str(place)) if (place := options.get("map")) else []
     if len(maps) > 1:
         raise UserError(f"{place} holds {len(maps)} maps, and one game takes one.")
@@ -44,7 +46,7 @@ def plan_game(game: str, *bots: str, **options: Unpack[GameOptions]) -> PlannedG
         [opening] = referee.openings([opening])
     fixture = Fixture(
         seats=tuple(resolve.resolve_all(referee, bots, freeze=False)),
-        seed=resolve.choose_seed(referee, options.get("seed")),
+        seed=referees.choose_seed(referee, options.get("seed")),
         settings=referee.settings(options.get("settings", {})),
         map=maps[0] if maps else None,
         strict_clock=options.get("strict_clock", False),
@@ -54,7 +56,7 @@ def plan_game(game: str, *bots: str, **options: Unpack[GameOptions]) -> PlannedG
     return PlannedGame(referee, fixture)
 
 
-def play_game(game: str, *bots: str, **options: Unpack[GameOptions]) -> Outcome:
+def play_game(game: str, *bots: AnyBot, **options: Unpack[GameOptions]) -> Outcome:
     """Play one game, with each bot in a process of its own, and store nothing.
 
     >>> play_game("hypersonic", "champion", "./mybot", seed=7).result.players[0].rank

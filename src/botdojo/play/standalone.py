@@ -8,7 +8,8 @@ from pty import STDERR_FILENO, STDIN_FILENO, STDOUT_FILENO
 
 from botdojo.core.errors import ProtocolError, UserError
 from botdojo.core.overlay import DRAW_VARIABLE
-from botdojo.play import serve
+from botdojo.core.referee import BuiltinBot
+from botdojo.play import referees, serve
 from botdojo.play.bots import resolve
 from botdojo.play.native import Native
 
@@ -19,13 +20,13 @@ CONNECT_SECONDS = 10.0
 def run_standalone(
     name: str, spec: str, address: tuple[str, int] | None, token: str, seed: int
 ) -> None:
-    referee = resolve.find_referee(name)
+    referee = referees.find_referee(name)
     if not isinstance(referee, Native):
         raise UserError(f"{name} runs through its own referee, so it has no Python bots.")
     entrant = resolve.resolve(referee, spec, freeze=False, inspect=False)
     if not entrant.python:
         raise UserError(f"{spec!r} is a program already. Name a built-in bot or FILE.py:Class.")
-    if entrant.bundle and ":" not in entrant.python:
+    if entrant.bundle and isinstance(entrant.program, BuiltinBot):
         raise UserError(f"To run {spec} as a program, check that revision out.")
     replies = os.fdopen(os.dup(STDOUT_FILENO), "wb")
     os.dup2(STDERR_FILENO, STDOUT_FILENO)  # print() cannot corrupt the protocol.

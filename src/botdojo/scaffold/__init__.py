@@ -10,7 +10,7 @@ from pathlib import Path
 
 from botdojo.core.errors import UserError
 from botdojo.core.game import Game, load
-from botdojo.play import roster
+from botdojo.play import referees
 from botdojo.play.catalogue import describe_game
 from botdojo.play.home import CONFIG_NAME, project_folder
 from botdojo.play.native import Native
@@ -27,7 +27,7 @@ _GAME_FILES = {
 
 def new_bot(game: str, name: str, *, standalone: bool = False) -> list[Path]:
     """Write a starter bot into the current folder and name it in `botdojo.toml`."""
-    referee = roster.find_referee(game)
+    referee = referees.find_referee(game)
     if not isinstance(referee, Native) or referee.game.starters is None:
         raise UserError(f"{referee.name} has no starter bot.")
     module = _module_name(name)

@@ -2,23 +2,34 @@
 
 from collections.abc import Sequence
 
-from botdojo.arena.records import Findings, GameRecord, Run
+from botdojo.arena.records import Contender, Findings, GameRecord, Plan, Run
 from botdojo.arena.report.counts import Counts
-from botdojo.arena.reports import techniques
+from botdojo.arena.report.summary import Report, Technique
 from botdojo.arena.run.experiment import Experiment, RoundPlan
-from botdojo.arena.run.planning import RunInputs
+from botdojo.arena.run.inputs import RunInputs
+from botdojo.arena.stats.intervals import score
 from botdojo.arena.stats.tally import Tally
 
 
 class Ablation(Experiment):
+    name = "ablate"
+
     def __init__(self, run: Run, inputs: RunInputs) -> None:
         super().__init__(run, inputs)
         self.tally = Tally()
 
+    @classmethod
+    def named_bots(cls, plan: Plan) -> list[Contender]:
+        return plan.bots[:1]
+
+    @classmethod
+    def add_to_report(cls, report: Report, run: Run, counts: Counts) -> None:
+        report.techniques = techniques(run.plan, counts.tally)
+
     def plan_round(self, number: int, seats: int, played: Sequence[GameRecord]) -> RoundPlan:
         """Every switch is tried on every seed."""
         flipped = range(1, len(self.plan.bots))
-        return RoundPlan([(bot, *[0] * (seats - 1)) for bot in flipped], self.inputs.entrants)
+        return RoundPlan([(bot, *[0] * (seats - 1)) for bot in flipped], self.plan.entrants)
 
     def learn(self, games: Sequence[GameRecord]) -> None:
         super().learn(games)
@@ -50,3 +61,15 @@ class Ablation(Experiment):
             for technique in techniques(self.plan, tally)
             if not technique.low <= 0.5 <= technique.high
         }
+
+
+def techniques(plan: Plan, tally: Tally) -> list[Technique]:
+    """An ablation's ranking. The intervals are wide enough to hold all together."""
+    found = []
+    for bot, (name, was_on) in enumerate(plan.switches.items(), 1):
+        flipped = score(tally.records[bot], len(plan.switches))
+        figures = (flipped.share, flipped.low, flipped.high)
+        if was_on:
+            figures = (1 - flipped.share, 1 - flipped.high, 1 - flipped.low)
+        found.append(Technique(name, bot, tally.games[bot], *figures))
+    return sorted(found, key=lambda technique: -technique.share)

@@ -10,16 +10,20 @@ from typing import Literal, Unpack
 import msgspec
 
 from botdojo.arena.experiments.divergence import Pair, culprit
-from botdojo.arena.records import Plan
+from botdojo.arena.records import Conditions
 from botdojo.arena.run.cores import cores
 from botdojo.arena.run.executors import Executor, open_executor
-from botdojo.arena.run.planning import Options, Progress, RunInputs, plan_run
+from botdojo.arena.run.inputs import RunInputs
+from botdojo.arena.run.options import Options, Progress
+from botdojo.arena.run.planning import check_conditions
 from botdojo.arena.run.schedule import Schedule
 from botdojo.core.errors import UserError
 from botdojo.core.referee import Entrant, Fixture, Outcome
 from botdojo.core.result import Result
+from botdojo.play import referees
 from botdojo.play.bots import resolve
-from botdojo.play.native import Native
+from botdojo.play.bots.spec import AnyBot
+from botdojo.play.referees import fitting_seats
 
 REPEATED_SEEDS = 12
 REPEATING_SECONDS = 3
@@ -58,7 +62,7 @@ class Diagnosis(msgspec.Struct):
 
 
 def doctor(
-    game: str, *bots: str, games: int | None = None, **options: Unpack[Options]
+    game: str, *bots: AnyBot, games: int | None = None, **options: Unpack[Options]
 ) -> Diagnosis:
     """Check that the bots start, that seeds fix games, and how many workers do no harm.
 
@@ -66,29 +70,39 @@ def doctor(
     """
     if not bots:
         raise UserError("Name at least one bot.")
-    referee = resolve.find_referee(game)
-    if isinstance(referee, Native) and not options.get("settings"):
-        options["settings"] = referee.game.short_game
-    plan, inputs = plan_run("league", game, bots, options, games=games)  # Seated as in a league.
+    referee = referees.find_referee(game)
+    options["settings"] = options.get("settings") or referee.short_game
+    plan, inputs = check_conditions(referee, fitting_seats(referee, len(bots)), options)
+    if games is not None and games < 1:
+        raise UserError(f"The number of games must be at least 1, not {games}.")
+    entrants = resolve.resolve_all(referee, bots)
     executor = open_executor(options.get("workers"), options.get("cluster"))
     try:
-        return _Doctor(plan, inputs, executor, options).examine()
+        return _Doctor(plan, inputs, entrants, executor, options).examine(games)
     finally:
         executor.close()
 
 
 class _Doctor:
-    def __init__(self, plan: Plan, inputs: RunInputs, executor: Executor, options: Options) -> None:
+    def __init__(
+        self,
+        plan: Conditions,
+        inputs: RunInputs,
+        bots: Sequence[Entrant],
+        executor: Executor,
+        options: Options,
+    ) -> None:
         self._plan, self._inputs, self._executor = plan, inputs, executor
-        self._schedule = Schedule(plan, inputs.referee.seeds)
+        self._bots = bots
+        self._schedule = Schedule(plan, inputs.referee.seeds, inputs.openings)
         self._on_progress = options.get("progress") or (lambda _: None)
 
-    def examine(self) -> Diagnosis:
+    def examine(self, games: int | None) -> Diagnosis:
         self._on_progress(Progress("Compiling and building"))
-        for fixture in self._inputs.trials(self._plan, self._inputs.entrants):
+        for fixture in self._inputs.trials(self._plan, self._bots):
             self._executor.prepare(self._inputs.referee, fixture)
         checks, everything = [], []
-        for bot in self._inputs.entrants:
+        for bot in self._bots:
             self._on_progress(Progress(f"Playing {bot.name} against itself"))
             everything += (pairs := self._repeat(bot))
             checks.append(_starts(bot.name, [game.result for pair in pairs for game in pair]))
@@ -97,7 +111,7 @@ class _Doctor:
         if all(game.result.void for pair in everything for game in pair):
             return Diagnosis(False, checks, [], None)
         checks.append(self._seed_check(everything))
-        loads = self._loads()
+        loads = self._loads(games)
         workers = _recommend(loads)
         checks.append(_load_check(loads, workers))
         return Diagnosis(all(c.grade != "problem" for c in checks), checks, loads, workers)
@@ -114,12 +128,7 @@ class _Doctor:
         pairs: list[Pair] = []
         deadline = time.monotonic() + REPEATING_SECONDS
         for number in range(REPEATED_SEEDS):
-            recorded = not isinstance(
-                self._inputs.referee, Native
-            )  # There, `draw` records streams.
-            fixture = dataclasses.replace(
-                self._fixture(number, [bot]), keep="always", draw=recorded
-            )
+            fixture = dataclasses.replace(self._fixture(number, [bot]), keep="always", draw=True)
             pairs.append(self._play([fixture, fixture], 1))
             if pairs[-1][0].result.void or culprit(pairs[-1]) or time.monotonic() > deadline:
                 break
@@ -127,8 +136,6 @@ class _Doctor:
 
     def _seed_check(self, pairs: Sequence[Pair]) -> Check:
         spelling = "Try the other spelling: '-seed {seed}' or '-d seed={seed}'."
-        if isinstance(self._inputs.referee, Native):
-            return Check("seed", "ok", "The seed is honoured, as in every installed game.")
         if not self._plan.seeded:
             return Check("seed", "note", "The referee is given no seed, so games are not paired.")
         if not all(game.result.seeded for pair in pairs for game in pair):
@@ -140,11 +147,11 @@ class _Doctor:
             return Check("seed", "problem", f"{finding} {spelling}")
         return Check("seed", "ok", "The seed is honoured, as far as the bots repeated themselves.")
 
-    def _loads(self) -> list[Load]:
+    def _loads(self, games: int | None) -> list[Load]:
         most = self._executor.width
         counts = sorted({1, most, *(2**n for n in range(most.bit_length())), min(most, cores())})
-        games = self._plan.games or max(LEAST_LOAD_GAMES, GAMES_A_WORKER * most)
-        fixtures = [self._fixture(number, self._inputs.entrants) for number in range(games)]
+        games = games or max(LEAST_LOAD_GAMES, GAMES_A_WORKER * most)
+        fixtures = [self._fixture(number, self._bots) for number in range(games)]
         self._play(fixtures[:most], most)  # Or the widest count would pay for opening its workers.
         loads = []
         for workers in counts:

@@ -2,22 +2,42 @@
 
 from collections.abc import Sequence
 
-from botdojo.arena.records import Findings, GameRecord, Run
+from botdojo.arena.records import Contender, Findings, GameRecord, Rating, Run
 from botdojo.arena.report.counts import Counts
+from botdojo.arena.report.summary import Report
 from botdojo.arena.run.executors import Executor
 from botdojo.arena.run.experiment import Experiment, RoundPlan
-from botdojo.arena.run.planning import MAX_BOTS, RunInputs, contender
+from botdojo.arena.run.inputs import RunInputs
+from botdojo.arena.run.planning import MAX_BOTS
 from botdojo.arena.run.schedule import Matchmaker
+from botdojo.arena.stats.intervals import Score, score
 from botdojo.arena.stats.tally import Tally
 from botdojo.core.errors import UserError
+from botdojo.core.referee import Referee
 from botdojo.play.bots import added, resolve
+from botdojo.play.referees import fitting_seats
 
 
 class League(Experiment):
+    name = "league"
+
     def __init__(self, run: Run, inputs: RunInputs) -> None:
         super().__init__(run, inputs)
         self.matchmaker = Matchmaker()
         self._news = ""
+
+    @classmethod
+    def seats(cls, referee: Referee, bots: int) -> int:
+        return fitting_seats(referee, bots)
+
+    @classmethod
+    def add_to_report(cls, report: Report, run: Run, counts: Counts) -> None:
+        current = not report.where and run.findings.rated == report.games
+        report.ratings = run.findings.ratings if current else _rate(run, counts)
+        pairs, bots = counts.tally.pairs, range(len(run.plan.bots))
+        report.cross = [
+            [score(pairs[a, b]) if (a, b) in pairs else Score() for b in bots] for a in bots
+        ]
 
     @property
     def endless(self) -> bool:
@@ -32,7 +52,7 @@ class League(Experiment):
         else:
             raise UserError(f"League {self.run.id} is down to one bot. Add another and resume it.")
         self.matchmaker.note(lineup)
-        return RoundPlan([lineup], self.inputs.entrants)
+        return RoundPlan([lineup], self.plan.entrants)
 
     def findings(self) -> Findings:
         return Findings(
@@ -40,9 +60,7 @@ class League(Experiment):
         )
 
     def conclude(self, counts: Counts) -> Findings:
-        from botdojo.arena.stats.ratings import rate  # SciPy takes a second to import.
-
-        if not (ratings := rate(counts.counted, [bot.name for bot in self.plan.bots])):
+        if not (ratings := _rate(self.run, counts)):
             return self.findings()
         best, second = ratings[:2]
         reordered = _by_share(counts.tally) != _by_share(Tally(counts.fault_free))
@@ -79,12 +97,17 @@ class League(Experiment):
         except UserError as error:
             self._news = f"{name} could not join: {error}"
             return
-        if entrant in self.inputs.entrants:
-            self.plan.bots[self.inputs.entrants.index(entrant)].retired = False
+        if known := next((bot for bot in self.plan.bots if bot.entrant == entrant), None):
+            known.retired = False
         else:
-            self.inputs.entrants.append(entrant)
-            self.plan.bots.append(contender(entrant))
+            self.plan.bots.append(Contender.of(entrant))
         self._news = f"{name} has joined."
+
+
+def _rate(run: Run, counts: Counts) -> list[Rating]:
+    from botdojo.arena.stats.ratings import rate  # SciPy takes a second to import.
+
+    return rate(counts.counted, [bot.name for bot in run.plan.bots])
 
 
 def _by_share(tally: Tally) -> list[int]:

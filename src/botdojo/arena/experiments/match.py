@@ -5,17 +5,24 @@ from collections.abc import Sequence
 from botdojo.arena.records import Findings, GameRecord, Run
 from botdojo.arena.report.counts import Counts
 from botdojo.arena.run.experiment import Experiment, RoundPlan
-from botdojo.arena.run.planning import RunInputs
+from botdojo.arena.run.inputs import RunInputs
 from botdojo.arena.run.schedule import Lineup, Matchmaker, opponents
 from botdojo.arena.stats.intervals import Score
 from botdojo.arena.stats.tally import Tally
+from botdojo.core.referee import Referee
 
 
 class Match(Experiment):
+    name = "match"
+
     def __init__(self, run: Run, inputs: RunInputs) -> None:
         super().__init__(run, inputs)
         self.tally = Tally()
         self.matchmaker = Matchmaker()
+
+    @classmethod
+    def seats(cls, referee: Referee, bots: int) -> int:
+        return bots
 
     def plan_round(self, number: int, seats: int, played: Sequence[GameRecord]) -> RoundPlan | None:
         bots = range(len(self.plan.bots))
@@ -23,7 +30,7 @@ class Match(Experiment):
         if len(bots) > seats:
             lineup = self.matchmaker.choose(bots, seats, number)
             self.matchmaker.note(lineup)
-        return RoundPlan([lineup], self.inputs.entrants)
+        return RoundPlan([lineup], self.plan.entrants)
 
     def learn(self, games: Sequence[GameRecord]) -> None:
         super().learn(games)

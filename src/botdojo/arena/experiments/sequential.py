@@ -6,8 +6,10 @@ from botdojo.arena.experiments.duel import Duel
 from botdojo.arena.experiments.evidence import Evidence
 from botdojo.arena.records import Findings, GameRecord, Question, Run
 from botdojo.arena.report.counts import Counts
+from botdojo.arena.report.summary import Report
+from botdojo.arena.run.curve import Curve
 from botdojo.arena.run.experiment import Experiment, RoundPlan
-from botdojo.arena.run.planning import RunInputs
+from botdojo.arena.run.inputs import RunInputs
 from botdojo.arena.stats import sprt
 from botdojo.core.errors import UserError
 
@@ -29,17 +31,22 @@ def check(question: Question) -> Question:
 
 
 class SequentialTest(Experiment):
+    name = "test"
+
     def __init__(self, run: Run, inputs: RunInputs) -> None:
         super().__init__(run, inputs)
         self.question = self.plan.question or Question()
         self.duel = Duel(self.plan)
         self.evidence = Evidence(self.question, self.duel.widest_lead)
         self._idle_rounds = self._games = 0
-        self._curve = [(0, 0.0)]
-        self._games_per_point = 1
+        self._curve = Curve(lambda: self.evidence.llr, _CURVE_POINTS)
+
+    @classmethod
+    def add_to_report(cls, report: Report, run: Run, counts: Counts) -> None:
+        report.llr_bounds = sprt.bounds()
 
     def plan_round(self, number: int, seats: int, played: Sequence[GameRecord]) -> RoundPlan:
-        return RoundPlan(self.duel.lineups(number, seats), self.inputs.entrants)
+        return RoundPlan(self.duel.lineups(number, seats), self.plan.entrants)
 
     def learn(self, games: Sequence[GameRecord]) -> None:
         results = sum(not game.result.void for game in games)
@@ -53,20 +60,15 @@ class SequentialTest(Experiment):
             self.evidence.complete or self.repeats.exhausted or self._idle_rounds >= PATIENCE
         )
         self._games += results
-        if self._games >= self._curve[-1][0] + self._games_per_point:
-            self._curve.append((self._games, round(self.evidence.llr, 4)))
-        if len(self._curve) > _CURVE_POINTS:
-            self._curve = self._curve[::2]
-            self._games_per_point = 2 * self._games // _CURVE_POINTS
+        self._curve.advance(self._games)
 
     def findings(self) -> Findings:
-        curve = [point for point in self._curve if point[0] < self._games]
         llr, (low, high) = self.evidence.llr, sprt.bounds()
         return Findings(
             headline=f"LLR {llr:+.2f} (ends at {low:+.2f} or {high:+.2f})",
             verdict=self.evidence.verdict,
             llr=llr,
-            curve=[*curve, (self._games, llr)],
+            curve=self._curve.up_to(self._games),
         )
 
     def conclude(self, counts: Counts) -> Findings:

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from botdojo.arena.records import GameRecord
+from botdojo.arena.records import GameRecord, Run
 from botdojo.arena.report.where import GameFilter
 from botdojo.arena.stats.intervals import share_of, z_score
 from botdojo.arena.stats.repeats import Repeats
 from botdojo.arena.stats.tally import Tally, Unit, record_in, units
+from botdojo.arena.store import Store
 from botdojo.core.errors import UserError
 from botdojo.core.result import Fact
 
@@ -218,6 +219,17 @@ class Counts:
             table[value].update(units(group, self._repeats))
         if len(table) > MAX_LABELS:
             raise UserError(f"{key} has over {MAX_LABELS} values. Slice it with --where instead.")
+
+
+def count(
+    store: Store, run: Run, where: Sequence[str] = (), by: Sequence[str] = (), subject: int = 0
+) -> Counts:
+    game_filter = GameFilter(run.plan, subject)
+    counts = Counts(
+        lambda: game_filter.select(store.games(run.id), where), game_filter, subject, by
+    )
+    game_filter.check()
+    return counts
 
 
 def _offer(examples: list[GameRecord], game: GameRecord) -> None:

@@ -1,16 +1,20 @@
 """What the kinds of run have in common: they plan rounds, and learn from them in that order."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
-from botdojo.arena.records import Findings, GameRecord, Run
+from botdojo.arena.records import Contender, Findings, GameRecord, Kind, Plan, Retention, Run
 from botdojo.arena.report.counts import Counts
+from botdojo.arena.report.summary import Report
 from botdojo.arena.run.executors import Executor
-from botdojo.arena.run.planning import RunInputs
+from botdojo.arena.run.inputs import RunInputs
 from botdojo.arena.run.schedule import Lineup
 from botdojo.arena.stats.repeats import Repeats
-from botdojo.core.referee import Entrant
+from botdojo.arena.store import Store
+from botdojo.core.referee import Entrant, Referee
+from botdojo.play.referees import fitting_seats
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,11 @@ class RoundPlan:
 class Experiment(ABC):
     """A kind of run. It keeps nothing of its own: on resuming, it is told every round again."""
 
+    name: ClassVar[Kind]
+    keep: ClassVar[Retention] = "sample"
+    """The replays to keep, unless the user chooses."""
+    ends_run = True
+    """Whether its last round finishes the run."""
     lookahead = 2000
     """How many rounds may be planned and not yet learnt from."""
     decided = False
@@ -33,6 +42,26 @@ class Experiment(ABC):
     def __init__(self, run: Run, inputs: RunInputs) -> None:
         self.run, self.plan, self.inputs = run, run.plan, inputs
         self.repeats = Repeats()
+
+    @classmethod
+    def seats(cls, referee: Referee, bots: int) -> int:
+        """How many play each game when so many bots are named, unless the user chooses."""
+        return fitting_seats(referee, 2)
+
+    @classmethod
+    def named_bots(cls, plan: Plan) -> list[Contender]:
+        """The bots that the user named, without any copies that it made."""
+        return plan.bots
+
+    @classmethod
+    def carry_out(cls, store: Store, run: Run, inputs: RunInputs, play: "Play") -> None:
+        """Take a run from wherever it is to its end."""
+        play(cls(run, inputs))
+
+    @classmethod
+    def add_to_report(cls, report: Report, run: Run, counts: Counts) -> None:
+        """Fill in what only this kind of run reports."""
+        return
 
     @property
     def endless(self) -> bool:
@@ -62,5 +91,9 @@ class Experiment(ABC):
         return None
 
     def refresh(self, executor: Executor) -> bool:
-        """Called about once a second. Returns whether it changed the plan or the inputs."""
+        """Called about once a second. Returns whether it changed the plan."""
         return False
+
+
+Play = Callable[[Experiment], None]
+"""Plays an experiment's rounds."""

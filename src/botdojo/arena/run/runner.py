@@ -8,12 +8,12 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 
-from botdojo.arena import reports
 from botdojo.arena.records import Findings, GameRecord
+from botdojo.arena.report.counts import count
 from botdojo.arena.run.caveats import add_caveats
 from botdojo.arena.run.executors import Executor
 from botdojo.arena.run.experiment import Experiment
-from botdojo.arena.run.planning import Progress
+from botdojo.arena.run.options import Progress
 from botdojo.arena.run.schedule import Lineup, Schedule, rotations
 from botdojo.arena.store import Store
 from botdojo.core.errors import UserError
@@ -79,6 +79,8 @@ class Runner:
                     self._tick()
         except KeyboardInterrupt:
             self._save(final=False, conclude=self._experiment.endless)
+            if self._experiment.endless:
+                return
             raise
         self._store.drop_rounds(self._run, self._rounds_planned - len(self._open))
         self._save(final=True)
@@ -160,7 +162,7 @@ class Runner:
 
     def _tick(self) -> None:
         if self._experiment.refresh(self._executor):
-            self._store.save(self._run, plan=self._plan, inputs=self._inputs)
+            self._store.save(self._run, plan=self._plan)
         self._save(final=False)
 
     def _save(self, *, final: bool, conclude: bool = False) -> None:
@@ -168,13 +170,12 @@ class Runner:
         run.seconds += now - self._last_tick
         self._last_tick = now
         run.findings = self._conclusion() if final or conclude else self._experiment.findings()
-        # A tuning run is not over until its candidate has been tested.
-        run.finished = final and self._plan.kind != "tune"
+        run.finished = final and self._experiment.ends_run
         self._store.save(run)
         self._on_progress(self._progress())
 
     def _conclusion(self) -> Findings:
-        counts = reports.count(self._store, self._run)
+        counts = count(self._store, self._run)
         findings = self._experiment.conclude(counts)
         add_caveats(findings, self._plan, counts)
         return findings

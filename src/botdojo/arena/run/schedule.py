@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
-from botdojo.arena.records import Plan
+from botdojo.arena.records import Conditions
 from botdojo.core.referee import Keep
 
 Lineup = tuple[int, ...]
@@ -35,7 +35,7 @@ class _Cycles:
 
 
 class Schedule:
-    def __init__(self, plan: Plan, seeds: range, openings: Sequence[str] = ()) -> None:
+    def __init__(self, plan: Conditions, seeds: range, openings: Sequence[str] = ()) -> None:
         self._plan, self._openings = plan, openings or [""]
         seeds = seeds or range(_SEED_BLOCK)
         self._span = min(_SEED_BLOCK, seeds.stop - seeds.start)

@@ -1,11 +1,10 @@
 """Frozen files, named by their content, so that an edit cannot change a run under way.
 
-A bundle is `bundles/<digest>.zip` in botdojo's home. It is unpacked, and built, once for each build
-command, under `builds/`; those folders can be deleted at any time between runs. Programs run in
+A bundle is `bundles/<digest>.zip` in botdojo's home. It is unpacked, and built, once for each
+`Build`, under `builds/`; those folders can be deleted at any time between runs. Programs run in
 `copies` of them.
 """
 
-import fcntl
 import hashlib
 import io
 import os
@@ -13,9 +12,11 @@ import re
 import shutil
 import subprocess
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
+
+import filelock
 
 from botdojo.core.errors import UserError
 from botdojo.play.home import home, write_atomically
@@ -25,9 +26,24 @@ BUILD_SECONDS = 900
 _BUILD_OUTPUT_CHARACTERS = 6000
 
 
+class BuildFailed(UserError):
+    pass
+
+
 class File(NamedTuple):
     data: bytes
     executable: bool = False
+
+
+class Build(NamedTuple):
+    """What is done to frozen files once they are unpacked."""
+
+    command: str = ""
+    edit: Callable[[Path], None] | None = None
+    """Changes the files first. Its `repr` must say all that it does."""
+
+
+NO_BUILD = Build()
 
 
 def freeze(files: Mapping[str, File]) -> str:
@@ -65,21 +81,22 @@ def _archive(digest: str) -> Path:
     return home() / "bundles" / f"{digest}.zip"
 
 
-def unpack(digest: str, build: str = "") -> Path:
+def unpack(digest: str, build: Build = NO_BUILD) -> Path:
     """The folder that holds a bundle's files and what `build` made of them."""
-    recipe = hashlib.sha256(build.encode()).hexdigest()[:8]
+    recipe = hashlib.sha256(repr(build).encode()).hexdigest()[:8]
     folder = home() / "builds" / f"{_archive(digest).stem}-{recipe}"
     ready = folder / ".ready"
     if ready.exists():
         return folder
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with folder.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with filelock.FileLock(folder.with_suffix(".lock")):
         if not ready.exists():
             shutil.rmtree(folder, ignore_errors=True)
             _extract(digest, folder)
-            if build:
-                run_build(build, folder)
+            if build.edit:
+                build.edit(folder)
+            if build.command:
+                run_build(build.command, folder)
             ready.touch()
     return folder
 
@@ -113,4 +130,4 @@ def run_build(command: str, folder: Path) -> None:
         words = done.stdout.decode(errors="replace").strip()
         if len(words) > _BUILD_OUTPUT_CHARACTERS:  # The first error is the one that matters.
             words = words[:_BUILD_OUTPUT_CHARACTERS] + "\n[...]"
-        raise UserError(f"The build failed: {command}\n{words}")
+        raise BuildFailed(f"The build failed: {command}\n{words}")

@@ -1,5 +1,6 @@
 """Noticing that a program which runs in place has changed."""
 
+import dataclasses
 import functools
 import hashlib
 import itertools
@@ -10,7 +11,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from botdojo.core.errors import UserError
-from botdojo.play.bots.commands import INTERPRETER
+from botdojo.core.referee import Entrant
+from botdojo.play.bots.commands import INTERPRETER, bot_words
+from botdojo.play.bots.sources.includes import module_files
 
 SCRIPT_SUFFIXES = {".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".rb", ".pl", ".lua", ".php"}
 SOURCE_SUFFIXES = SCRIPT_SUFFIXES | {".c", ".cc", ".cpp", ".h", ".hpp", ".go", ".java", ".rs"}
@@ -45,6 +48,12 @@ def fingerprints(words: Sequence[str], folder: Path) -> dict[str, str]:
     }
 
 
+def watched(entrant: Entrant) -> Entrant:
+    """A bot that runs in place, with the digests of its program as it is now."""
+    digests = fingerprints(bot_words(entrant), Path(entrant.folder))
+    return dataclasses.replace(entrant, watched=digests)
+
+
 def changed_file(folder: str, digests: Mapping[str, str]) -> str:
     """The first of these files that is no longer as it was, if any."""
     base = Path(folder) if digests and Path(folder).is_dir() else Path()
@@ -71,7 +80,7 @@ def _named_by_command(words: Sequence[str], folder: Path) -> Iterator[Path]:
             yield path
     for option, name in itertools.pairwise(words):
         if option == "-m":
-            yield from _module_files(f"{name}.__main__", [folder])
+            yield from module_files(f"{name}.__main__", [folder])
     yield from _named_in_text(" ".join(words), [folder])
 
 
@@ -88,7 +97,7 @@ def _named_by_script(path: Path, folder: Path) -> Iterator[Path]:
         for origin, names in _IMPORT.findall(text):
             modules |= {f"{origin}.{name}" for name in re.findall(r"[\w.]+|\*", names)}
         for module in modules:
-            yield from _module_files(module, bases)
+            yield from module_files(module, bases)
 
 
 def _named_in_text(text: str, bases: Sequence[Path]) -> Iterator[Path]:
@@ -107,14 +116,6 @@ def _named_in_text(text: str, bases: Sequence[Path]) -> Iterator[Path]:
             files = itertools.islice((bases[-1] / entry.rstrip("*")).rglob("*"), MAX_FOLDER_FILES)
             suffix = ".jar" if entry.endswith("*") else ".class"
             yield from (file for file in files if file.suffix == suffix)
-
-
-def _module_files(module: str, bases: Sequence[Path]) -> Iterator[Path]:
-    """The files, below any of `bases`, of a module and of the packages that it is in."""
-    parts = [part for part in module.split(".") if part]
-    for base, length in itertools.product(bases, range(1, len(parts) + 1)):
-        stem = base.joinpath(*parts[:length])
-        yield from filter(_is_file, (Path(f"{stem}.py"), stem / "__init__.py"))
 
 
 def _is_file(path: Path) -> bool:

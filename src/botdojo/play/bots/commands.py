@@ -11,9 +11,11 @@ from pathlib import Path
 
 from botdojo.core.errors import UserError, suggestion
 from botdojo.core.overlay import DRAW_VARIABLE
-from botdojo.core.params import Value
+from botdojo.core.params import Value, variable
 from botdojo.core.referee import Entrant
 from botdojo.play.bots import copies
+from botdojo.play.bots.bundles import Build
+from botdojo.play.bots.sources.editing import edit_for
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{(\w+)\}")
 SHELL_VARIABLE = re.compile(r"\$\{?(\w+)")
@@ -58,25 +60,22 @@ def fill_shell(command: str, values: Mapping[str, Value]) -> str:
     return fill(respell(command, values), quoted)
 
 
-def bot_build(entrant: Entrant) -> str:
-    """The bot's build command, with the parameters that it names, as placeholders or variables."""
+def bot_build(entrant: Entrant) -> Build:
+    """The bot's build, with the parameters that it names, as placeholders or variables."""
     named = set(SHELL_VARIABLE.findall(entrant.build))
     exports = "".join(
         f"export {name}={shlex.quote(value)}; "
         for name, value in bot_variables(entrant, draw=False).items()
         if name in named
     )
-    return entrant.build and exports + fill_shell(entrant.build, entrant.values())
+    command = entrant.build and exports + fill_shell(entrant.build, entrant.values())
+    return Build(command, edit_for(entrant))
 
 
 def bot_words(entrant: Entrant, **more: Value) -> list[str]:
     return [
         fill(word, entrant.values() | more | {"python": sys.executable}) for word in entrant.command
     ]
-
-
-def variable(parameter: str) -> str:
-    return f"BOTDOJO_{parameter.upper()}"
 
 
 def bot_variables(entrant: Entrant, *, draw: bool) -> dict[str, str]:

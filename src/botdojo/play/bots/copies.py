@@ -69,10 +69,10 @@ def _stamps(top: Path) -> dict[str, tuple[int, int, int]]:
     return stamps
 
 
-_copies: dict[tuple[str, str, int | None], Copy] = {}
+_copies: dict[tuple[str, bundles.Build, int | None], Copy] = {}
 
 
-def place(digest: str, build: str, folder: str, number: int | None = None) -> Path:
+def place(digest: str, build: bundles.Build, folder: str, number: int | None = None) -> Path:
     """Where a program plays its next game: in a clean copy if it is frozen, or else in its folder.
 
     Bots number their copies. On a machine that lacks the folder, the current one stands for it.

@@ -1,6 +1,5 @@
 """Choosing what to freeze: the `files` that are listed, or else all that a Python bot can reach."""
 
-import dataclasses
 import os
 import re
 from collections import deque
@@ -14,6 +13,7 @@ from botdojo.core.referee import Entrant
 from botdojo.play.bots import bundles
 from botdojo.play.bots.bundles import File
 from botdojo.play.bots.changes import SOURCE_SUFFIXES
+from botdojo.play.bots.commands import missing_file
 from botdojo.play.bots.isolation import LEFT_OUT
 from botdojo.play.bots.revisions import WorkingCopy, is_tool_folder, repository, snapshot
 from botdojo.play.home import project_folder
@@ -27,7 +27,7 @@ _TOO_MUCH = f"it is among more than is frozen unasked, {_LIST_IT}"
 _HIDDEN = f"hidden files are not frozen unasked, {_LIST_IT}"
 _IGNORED = "git ignores it, so no revision holds it. Commit it, or delete it if it is not needed"
 _CLUTTER = re.compile(r"(^|/)\.|(\.log|\.pyc|\.d|~)$")
-_LOOKS_UP = re.compile(rb"""["']\.\.["'/]|parent\.parent|parents\[|pardir|dirname\([\w.]*dirname""")
+LOOKS_UP = re.compile(rb"""["']\.\.["'/]|parent\.parent|parents\[|pardir|dirname\([\w.]*dirname""")
 _WORD = re.compile(rb"[\w.+-]+")
 
 
@@ -80,12 +80,14 @@ def refuse_absolute_paths(folder: Path, files: Mapping[str, File]) -> None:
                 _refuse_path(name, folder, target)
 
 
-def refuse_ignored(source: WorkingCopy, patterns: Sequence[str], bundle: str, build: str) -> None:
+def refuse_ignored(
+    source: WorkingCopy, patterns: Sequence[str], bundle: str, build: bundles.Build
+) -> None:
     """Raise `UserError` if a revision lacks listed files only because git ignores them."""
     ignored = set(map(PurePosixPath, source.ignored()))
     present = WorkingCopy(source.folder)
     for pattern in patterns if ignored else ():
-        for name in present.find(pattern, sources=bool(build)):
+        for name in present.find(pattern, sources=bool(build.command)):
             path = PurePosixPath(name)
             if (
                 not ignored.isdisjoint((path, *path.parents))
@@ -95,14 +97,18 @@ def refuse_ignored(source: WorkingCopy, patterns: Sequence[str], bundle: str, bu
                 raise UserError(f"Cannot freeze {name} as of {source.revision}: {_IGNORED}.")
 
 
-def python_class(entrant: Entrant, file: Path, name: str, revision: str = "") -> Entrant:
-    """The entrant as the class `name` of a file, frozen with all that it can reach."""
+def class_in_file(text: str, file: Path, name: str, revision: str, freeze: bool) -> Entrant:
+    """The class `name` of a file, by default frozen with all that it can reach."""
+    if not (revision or file.is_file()):
+        raise missing_file(Path(), str(file))
+    if not (revision or freeze):
+        return Entrant(text, python=f"{file.name}:{name}", folder=str(file.parent.absolute()))
     script = file.parent.resolve() / file.name
-    root = _python_root(script)
+    root = python_root(script)
     with snapshot(root, revision) as source:
         files = python_files(source, str(script.relative_to(root)), stand_ins=True)
-    return dataclasses.replace(
-        entrant,
+    return Entrant(
+        text,
         python=f"{script.relative_to(root)}:{name}",
         folder=str(root),
         bundle=bundles.freeze(files),
@@ -115,14 +121,14 @@ def workdir(root: Path, otherwise: Path) -> str:
     return str((Path.cwd() if Path.cwd().is_relative_to(root) else otherwise).relative_to(root))
 
 
-def _python_root(script: Path) -> Path:
+def python_root(script: Path) -> Path:
     """The folder that holds all that a Python file may import or load."""
     if top := repository(script.parent):
         return top
     root = project_folder() if script.is_relative_to(project_folder()) else script.parent
     while (root / "__init__.py").exists():
         root = root.parent
-    looks_up = script.is_file() and _LOOKS_UP.search(script.read_bytes())
+    looks_up = script.is_file() and LOOKS_UP.search(script.read_bytes())
     return root.parent if looks_up and root == script.parent else root
 
 

@@ -5,21 +5,22 @@ globs, links and line endings mean the same in both.
 """
 
 import contextlib
+import copy
 import functools
 import os
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
+from typing import Self
 
-import botdojo
 from botdojo.core.errors import UserError
 from botdojo.play.bots import bundles
 from botdojo.play.bots.bundles import File
 from botdojo.play.bots.commands import missing_file
 from botdojo.play.home import home
 
-_PACKAGE = Path(botdojo.__file__).parent
+_PACKAGE = Path(__file__).parents[2]
 _NOT_FOR_BOTS = {"arena", "cli", "games", "scaffold", "testing", "viewer"}
 _TOOL_FOLDERS = {"__pycache__", ".git", ".botdojo", ".venv"}
 _TOOL_MARKERS = ("pyvenv.cfg", "conda-meta")
@@ -41,6 +42,12 @@ class WorkingCopy:
     def path(self, name: str) -> Path:
         """Where to read a file, given relative to the folder."""
         return self.folder / name
+
+    def within(self, folder: Path) -> Self:
+        """The same files, from a folder below this one."""
+        inner = copy.copy(self)
+        inner.folder = folder
+        return inner
 
     def obstacle(self, name: str) -> str:
         """Why a file or a folder cannot be frozen, if it cannot."""
@@ -119,7 +126,6 @@ class Revision(WorkingCopy):
         if (top := repository(folder)) is None:
             raise UserError(f"Cannot read revision {revision}: {folder} is in no git repository.")
         self._top, self._checkout = top, scratch.resolve() / "files"
-        self._prefix = folder.resolve().relative_to(top)
         own_index = {"GIT_INDEX_FILE": str(scratch / "index"), "GIT_LFS_SKIP_SMUDGE": "1"}
         self._git("read-tree", "--no-sparse-checkout", "--end-of-options", revision, **own_index)
         self._git("checkout-index", "--all", f"--prefix={self._checkout}/", **own_index)
@@ -132,6 +138,10 @@ class Revision(WorkingCopy):
                 target = self._checkout / path.readlink().relative_to(top)
                 path.unlink()
                 path.symlink_to(target)
+
+    @property
+    def _prefix(self) -> Path:
+        return self.folder.resolve().relative_to(self._top)
 
     def path(self, name: str) -> Path:
         return self._checkout / self._prefix / name

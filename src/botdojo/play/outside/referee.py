@@ -38,7 +38,7 @@ Played = tuple[RefereeResult | VoidGame, Sequence[SeatedBot], list[list[Move]]]
 
 
 class Outside(msgspec.Struct, frozen=True, tag="outside"):
-    """Runs a contest's own referee, once a game. `prepare` and `play` belong at a `Worker`."""
+    """Runs a contest's own referee, once a game. `prepare` and `play` belong in a `Worker`."""
 
     name: str
     config: GameConfig
@@ -70,6 +70,13 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
     def seeds(self) -> range:
         relayed = self.config.protocol == "relayed" and self.config.send_seed
         return SEEDS if relayed or "seed" in templates.placeholders(self.config) else range(0)
+
+    @property
+    def short_game(self) -> Mapping[str, Value]:
+        return {}
+
+    def check_unchanged(self) -> None:
+        changes.check_unchanged(f"The referee of {self.name}", self.folder, self.watched)
 
     def setting_fields(self) -> dict[str, Field]:
         """Those declared, and a text setting with no default for each other placeholder."""
@@ -175,7 +182,9 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
         return self.config.protocol == "brutaltester"
 
     def _place(self) -> Path:
-        return copies.place(self.bundle, commands.fill_shell(self.config.build, {}), self.folder)
+        return copies.place(
+            self.bundle, bundles.Build(commands.fill_shell(self.config.build, {})), self.folder
+        )
 
     def _scripts(self, fixture: Fixture) -> list[str]:
         if self.config.protocol == "relayed":

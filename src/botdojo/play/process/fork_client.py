@@ -12,7 +12,7 @@ import msgspec
 
 from botdojo.core.errors import UserError
 from botdojo.core.params import Field
-from botdojo.core.referee import Entrant
+from botdojo.core.referee import ClassBot, Entrant
 from botdojo.play.bots import bundles, commands, isolation
 from botdojo.play.bots.copies import Copy
 from botdojo.play.process import process_tree
@@ -22,26 +22,32 @@ MAX_FORK_SERVERS = 12
 START_SECONDS = 900.0
 """For importing and compiling a bot."""
 
+_COMMAND = "botdojo.forkserver"
+_COMMAND_OF_FORMAT_1 = "botdojo.play.nursery"
+"""For revisions from before there was a public command, and the runs that froze them."""
+
 
 class ForkServer:
     def __init__(self, game: str, entrant: Entrant) -> None:
         environment = os.environ | {"PYTHONHASHSEED": "0"}
         self.copy: Copy | None = None
         self._warm: set[str] = set()
-        own_file = ["", ""]
-        if ":" in entrant.python:
+        command, own_file = _COMMAND, ["", ""]
+        if isinstance(entrant.program, ClassBot):
             if entrant.bundle:
                 self.copy = Copy(bundles.unpack(entrant.bundle, commands.bot_build(entrant)))
             frozen = str(self.copy.folder) if self.copy else ""
             own_file = [msgspec.json.encode(entrant).decode(), frozen]
         elif entrant.bundle:  # A frozen copy of botdojo itself.
-            paths = [str(bundles.unpack(entrant.bundle)), *sys.path]
-            environment["PYTHONPATH"] = os.pathsep.join(paths)
+            revision = bundles.unpack(entrant.bundle)
+            environment["PYTHONPATH"] = os.pathsep.join([str(revision), *sys.path])
+            if not (revision / "botdojo" / "forkserver.py").exists():
+                command = _COMMAND_OF_FORMAT_1
         self._channel, theirs = socket.socketpair()
         with theirs:
             arguments = [str(theirs.fileno()), game, *own_file]
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "botdojo.play.process.forkserver", *arguments],
+                [sys.executable, "-P", "-m", command, *arguments],
                 pass_fds=[theirs.fileno()],
                 env=environment,
             )
@@ -114,7 +120,7 @@ def fork_server_for(game: str, entrant: Entrant, copy: int = 0) -> ForkServer:
     A module finds its folder once, on import, so each `copy` of frozen files has its own server.
     """
     key: tuple[object, ...] = (game, entrant.bundle)
-    if ":" in entrant.python:
+    if isinstance(entrant.program, ClassBot):
         key += (entrant.python, entrant.folder, entrant.workdir, commands.bot_build(entrant))
         key += (copy,) if entrant.bundle else ()
     server = _fork_servers.pop(key, None)

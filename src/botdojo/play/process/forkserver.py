@@ -122,7 +122,7 @@ def _report_compiling() -> None:
         )
 
 
-if __name__ == "__main__":
+def main() -> NoReturn:
     sys.stdout = sys.stderr
     server = _Server(socket.socket(fileno=int(sys.argv[1])), *sys.argv[2:])
     server.run()

@@ -15,12 +15,12 @@ import msgspec
 from botdojo.core.bot import Bot
 from botdojo.core.budget import Budget
 from botdojo.core.engine import Request
-from botdojo.core.errors import UserError, unknown
-from botdojo.core.game import load
+from botdojo.core.errors import UserError
 from botdojo.core.registry import find_game
 from botdojo.core.replay import Frame, Move, Replay
 from botdojo.play.local import LocalPlayer
 from botdojo.play.replays.files import NO_STATE, has_states, requests_until
+from botdojo.play.serve import load_builtin
 
 ActionT = TypeVar("ActionT")
 
@@ -90,11 +90,7 @@ class Position:
         return self._record.seats[self.seat].seed
 
     def _builtin(self, name: str) -> type[Bot[Any, Any]]:
-        bots = find_game(self.game).bots
-        if name not in bots:
-            raise unknown("bot", name, bots)
-        kind: type[Bot[Any, Any]] = load(bots[name].path)
-        return kind
+        return load_builtin(find_game(self.game), name)
 
     def _tell(self, bot: Bot[Any, Any]) -> "_Witness":
         witness = _Witness(bot)

@@ -1,7 +1,6 @@
 """Giving a bot its recorded input again, with no time limit, and comparing what it replies."""
 
 import dataclasses
-import re
 from collections import deque
 from collections.abc import Callable, Sequence
 
@@ -13,7 +12,9 @@ from botdojo.core.params import Value
 from botdojo.core.referee import Referee
 from botdojo.core.registry import game_names
 from botdojo.core.replay import Move, Replay
+from botdojo.play import referees
 from botdojo.play.bots import resolve
+from botdojo.play.bots.spec import parse
 from botdojo.play.config import load_config
 from botdojo.play.loop import BotFailure
 from botdojo.play.outside.relay import end_of_lines
@@ -139,7 +140,7 @@ def _referee(replay: Replay) -> Referee:
     name = replay.result.game
     if name not in game_names() and name not in load_config().games:
         raise UserError(f"This is a game of {name}: work where a botdojo.toml declares that.")
-    return resolve.find_referee(name)
+    return referees.find_referee(name)
 
 
 def _own_seat(replay: Replay, bot: str) -> int:
@@ -154,7 +155,7 @@ def _own_seat(replay: Replay, bot: str) -> int:
 
 def _bare_name(bot: str) -> str:
     """A BOT without its revision and parameters."""
-    return re.sub(r"@.*|:[\w -]+=.*", "", bot).strip().lower()
+    return parse(bot).head.lower()
 
 
 def _framed_as_recorded(

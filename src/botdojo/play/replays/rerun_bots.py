@@ -16,7 +16,7 @@ from botdojo.core.engine import Request
 from botdojo.core.errors import UserError
 from botdojo.core.game import Game, Setup
 from botdojo.core.params import Field, Value, convert_all
-from botdojo.core.referee import Entrant, Referee
+from botdojo.core.referee import BuiltinBot, Entrant, Referee
 from botdojo.core.replay import Move, Replay
 from botdojo.play.local import LocalPlayer
 from botdojo.play.loop import BotFailure
@@ -56,7 +56,7 @@ def start_rerun_bot(
     token = Setup(replay.result.seed, len(replay.seats), None).token(seat)
     game = referee.game if isinstance(referee, Native) else None
     # A built-in bot of another revision needs that revision of botdojo, so a process of its own.
-    if game and entrant.python and (":" in entrant.python or not entrant.bundle):
+    if game and entrant.python and not (isinstance(entrant.program, BuiltinBot) and entrant.bundle):
         searched = any(m.nodes for frame in replay.frames for m in frame.moves if m.seat == seat)
         with loaded(game, entrant) as kind:
             yield _InProcess(game, kind, entrant, seed, token, params, draw, searched)

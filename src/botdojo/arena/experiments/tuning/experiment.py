@@ -1,25 +1,32 @@
 """A tuning run: duels between candidates, then a test of the best on seeds that it has not seen."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import msgspec
 
 from botdojo.arena.experiments.duel import Duel
 from botdojo.arena.experiments.sequential import SequentialTest
-from botdojo.arena.experiments.tuning.effects import Effects
-from botdojo.arena.experiments.tuning.space import Axis, Point, Tuner, axis, values_at
-from botdojo.arena.experiments.tuning.spsa import Spsa
-from botdojo.arena.experiments.tuning.sweep import Sweep
-from botdojo.arena.records import Findings, GameRecord, Run, Step
+from botdojo.arena.experiments.tuning.space import Point, Tuner, axis, values_at
+from botdojo.arena.records import Contender, Findings, GameRecord, Method, Plan, Run, Step
 from botdojo.arena.report.counts import Counts
-from botdojo.arena.run.experiment import Experiment, RoundPlan
-from botdojo.arena.run.planning import RunInputs, contender, varied
+from botdojo.arena.report.summary import Report
+from botdojo.arena.run.curve import Curve
+from botdojo.arena.run.experiment import Experiment, Play, RoundPlan
+from botdojo.arena.run.inputs import RunInputs
 from botdojo.arena.run.schedule import Schedule
 from botdojo.arena.store import Store
+from botdojo.core.game import load
 from botdojo.core.referee import Entrant
+from botdojo.play.bots.params import varied, written_in
 
-METHODS: dict[str, Callable[[Sequence[Axis], int], Tuner]] = {"spsa": Spsa, "sweep": Sweep}
+METHODS: dict[Method, str] = {
+    "spsa": "botdojo.arena.experiments.tuning.spsa:Spsa",
+    "sweep": "botdojo.arena.experiments.tuning.sweep:Sweep",
+}
+"""Imported on use, like `effects`: they need NumPy, and reading a run does not."""
+CANDIDATES = (" (candidate A)", " (candidate B)")
+"""What a tuning run adds to its bot's name, for the two sides of its duels."""
 
 _MOST_STEPS = 100
 
@@ -28,27 +35,57 @@ class Tuning(Experiment):
     """The tuner hears of each round exactly `lag` rounds later, however soon it ended. So neither
     the speed of the workers nor an interruption changes which candidates are played."""
 
+    name = "tune"
+    keep = "faults"
+    ends_run = False
+
     def __init__(self, run: Run, inputs: RunInputs) -> None:
+        from botdojo.arena.experiments.tuning.effects import Effects
+
         super().__init__(run, inputs)
         assert self.plan.search is not None
         self.lookahead = self.plan.search.lag
-        self._bot = inputs.entrants[0]
+        self._bot = self.plan.bots[0].entrant
         values = self._bot.values()
         self._axes = [axis(self._bot.fields[name], values[name]) for name in self.plan.search.names]
-        self._tuner = METHODS[self.plan.search.method](self._axes, self.plan.seed)
+        self._tuner: Tuner = load(METHODS[self.plan.search.method])(self._axes, self.plan.seed)
         self._effects = Effects(self._axes)
         self._duel = Duel(self.plan)
         self._proposals: deque[tuple[Point, Point]] = deque()
         self._results: deque[Sequence[GameRecord]] = deque()
         self._games = 0
-        self._games_per_step = 1
-        self._steps = [self._step()]
+        self._steps = Curve(lambda: values_at(self._axes, self._tuner.best()), _MOST_STEPS)
+
+    @classmethod
+    def named_bots(cls, plan: Plan) -> list[Contender]:
+        first = plan.bots[0]
+        return [Contender(first.name.removesuffix(CANDIDATES[0]), first.version), *plan.bots[2:]]
+
+    @classmethod
+    def carry_out(cls, store: Store, run: Run, inputs: RunInputs, play: Play) -> None:
+        """The closing test is a run of its own."""
+        test = next((other for other in store.runs() if other.plan.parent == run.id), None)
+        if test is None:
+            play(cls(run, inputs))
+        _confirm(store, run, test, inputs, play)
+        run.finished = True
+        store.save(run)
+
+    @classmethod
+    def add_to_report(cls, report: Report, run: Run, counts: Counts) -> None:
+        findings = run.findings
+        report.breakdowns, report.lost, report.lost_seeds = [], [], 0  # Its bots keep changing.
+        report.steps, report.effects = findings.steps, findings.effects
+        report.confirmation, report.tuned = findings.confirmation, findings.tuned
+        if findings.steps:
+            report.candidate = findings.steps[-1].params
+            report.params = findings.steps[-1 if findings.verdict == "better" else 0].params
 
     def plan_round(self, number: int, seats: int, played: Sequence[GameRecord]) -> RoundPlan:
         if len(self._proposals) == self.lookahead:
             self._tell()
         self._proposals.append(proposal := self._tuner.propose())
-        entrants = [*map(self._candidate, proposal), *self.inputs.entrants[2:]]
+        entrants = [*map(self._candidate, proposal), *self.plan.entrants[2:]]
         return RoundPlan(self._duel.lineups(number, seats), entrants)
 
     def learn(self, games: Sequence[GameRecord]) -> None:
@@ -70,7 +107,7 @@ class Tuning(Experiment):
         moved = sum(index != axis.start for axis, index in zip(self._axes, best, strict=True))
         return Findings(
             headline=f"The candidate differs in {moved} of {len(best)} parameters",
-            steps=[*(step for step in self._steps if step.games < self._games), self._step()],
+            steps=[Step(*point) for point in self._steps.up_to(self._games)],
             effects=self._effects.curves(best),
         )
 
@@ -82,56 +119,39 @@ class Tuning(Experiment):
             lead = sum(leads) / len(leads)
             self._tuner.learn(*proposal, lead, len(games))
             self._effects.learn(*proposal, lead)
-        if self._games >= self._steps[-1].games + self._games_per_step:
-            self._steps.append(self._step())
-        if len(self._steps) > _MOST_STEPS:
-            self._steps = self._steps[::2]
-            self._games_per_step = 2 * self._games // _MOST_STEPS
-
-    def _step(self) -> Step:
-        return Step(self._games, values_at(self._axes, self._tuner.best()))
+        self._steps.advance(self._games)
 
     def _candidate(self, point: Point) -> Entrant:
         return varied(self._bot, values_at(self._axes, point))
 
 
-def tune_and_confirm(
-    store: Store, run: Run, inputs: RunInputs, play: Callable[[Experiment], None]
-) -> None:
-    """Take a tuning run from wherever it is to its verdict. The test is a run of its own."""
-    test = next((other for other in store.runs() if other.plan.parent == run.id), None)
-    if test is None:
-        play(Tuning(run, inputs))
-    bot = inputs.entrants[0]
+def _confirm(store: Store, run: Run, test: Run | None, inputs: RunInputs, play: Play) -> None:
+    bot = run.plan.bots[0].entrant
     candidate = varied(bot, run.findings.steps[-1].params)
     if candidate == bot:
         run.findings.verdict = run.findings.verdict or "not better"
         headline = "Nothing better found: the search ended where it began."
         run.findings.headline = f"{headline} {run.findings.caveats}".strip()
-    else:
-        test_inputs = msgspec.structs.replace(
-            inputs, entrants=[candidate, bot, *inputs.entrants[2:]]
-        )
-        if test is not None:  # A test that was begun goes on with the bots that it had.
-            del test_inputs.entrants[len(test.plan.bots) :]
-        test = test or _plan_test(store, run, test_inputs)
-        run.findings.confirmation = test.id
-        run.findings.headline = f"Run {test.id} is testing the candidate on fresh seeds"
-        store.save(run)
-        with store.claim(test.id):
-            if not test.finished:
-                play(SequentialTest(test, test_inputs))
-        _adopt_verdict(run, test, candidate)
-    run.finished = True
+        return
+    entrants = [written_in(entrant) for entrant in (candidate, bot, *run.plan.entrants[2:])]
+    test = test or _plan_test(store, run, inputs, entrants)
+    for contender, entrant in zip(test.plan.bots, entrants, strict=False):
+        contender.entrant = entrant  # A test of format 1 does not hold its own.
+    run.findings.confirmation = test.id
+    run.findings.headline = f"Run {test.id} is testing the candidate on fresh seeds"
     store.save(run)
+    with store.claim(test.id):
+        if not test.finished:
+            play(SequentialTest(test, inputs))
+    _adopt_verdict(run, test, candidate)
 
 
-def _plan_test(store: Store, run: Run, inputs: RunInputs) -> Run:
+def _plan_test(store: Store, run: Run, inputs: RunInputs, entrants: Sequence[Entrant]) -> Run:
     assert run.plan.search is not None
     plan = msgspec.structs.replace(
         run.plan,
-        kind="test",
-        bots=list(map(contender, inputs.entrants)),
+        kind=SequentialTest.name,
+        bots=list(map(Contender.of, entrants)),
         seed=Schedule(run.plan, inputs.referee.seeds).seed(store.rounds_begun(run.id)),
         games=run.plan.search.test_games,
         seconds=None,

@@ -8,16 +8,17 @@ import pytest
 from botdojo.core.errors import UserError
 from botdojo.core.referee import Fixture
 from botdojo.play.bots import added, bundles, revisions
-from botdojo.play.bots.resolve import find_referee, resolve
+from botdojo.play.bots.resolve import resolve
 from botdojo.play.config import load_config
+from botdojo.play.referees import find_referee
 from tests.play.helpers import STAY, commit, script
 
 
-def facts(table, entrant):
+def facts(worker, entrant):
     referee = find_referee("hypersonic")
     fixture = Fixture((entrant, resolve(referee, "idle", freeze=False)), 1, {"turns": 2})
-    table.prepare(referee, fixture)
-    mine = table.play(referee, fixture).result.players[0]
+    worker.prepare(referee, fixture)
+    mine = worker.play(referee, fixture).result.players[0]
     assert mine.status == "ok", mine.stderr
     return mine.facts
 
@@ -46,20 +47,20 @@ def configured(project):
     reporting("sys.argv[1] + '/' + os.environ['BOTDOJO_CAREFUL']")
 
 
-def test_parameters_arrive_as_placeholders_and_variables_after_one_build(table, configured):
-    assert facts(table, bot("v7")) == {"says": "8/1"}
-    assert facts(table, bot("V7:Depth=12, careful=off")) == {"says": "12/0"}
+def test_parameters_arrive_as_placeholders_and_variables_after_one_build(worker, configured):
+    assert facts(worker, bot("v7")) == {"says": "8/1"}
+    assert facts(worker, bot("V7:Depth=12, careful=off")) == {"says": "12/0"}
     assert Path("builds.log").read_text() == "once\n"
 
 
-def test_a_frozen_bot_survives_edits_and_a_revision_is_the_old_bot(table, configured):
+def test_a_frozen_bot_survives_edits_and_a_revision_is_the_old_bot(worker, configured):
     commit()
     reporting("'edited'")
     edited = bot("v7")
     reporting("'edited again'")
-    assert facts(table, edited) == {"says": "edited"}
-    assert facts(table, bot("v7@HEAD:depth=5")) == facts(table, bot("v7:depth=5@HEAD"))
-    assert facts(table, bot("v7@HEAD:depth=5")) == {"says": "5/1"}
+    assert facts(worker, edited) == {"says": "edited"}
+    assert facts(worker, bot("v7@HEAD:depth=5")) == facts(worker, bot("v7:depth=5@HEAD"))
+    assert facts(worker, bot("v7@HEAD:depth=5")) == {"says": "5/1"}
 
 
 PYTHON_BOT = """
@@ -77,7 +78,7 @@ class Mine(Idle):
 """
 
 
-def test_a_python_file_is_frozen_with_the_modules_beside_it(table):
+def test_a_python_file_is_frozen_with_the_modules_beside_it(worker):
     Path("mine.py").write_text(PYTHON_BOT)
     Path("data.txt").write_text("kept")
     Path("words.py").write_text("WORD = 'old'")
@@ -85,19 +86,19 @@ def test_a_python_file_is_frozen_with_the_modules_beside_it(table):
     Path("words.py").write_text("WORD = 'new'")
     new, old = bot("mine.py:Mine:times=2"), bot("mine.py:Mine@HEAD")
     Path("words.py").write_text("WORD = 'newer'")
-    assert facts(table, new) == {"says": "newnew", "data": "kept"}
-    assert facts(table, old) == {"says": "old", "data": "kept"}
+    assert facts(worker, new) == {"says": "newnew", "data": "kept"}
+    assert facts(worker, old) == {"says": "old", "data": "kept"}
 
 
 @pytest.mark.skipif(not revisions.in_checkout(), reason="built-in bots are frozen in a checkout")
-def test_a_built_in_bot_runs_from_its_frozen_copy(table):
+def test_a_built_in_bot_runs_from_its_frozen_copy(worker):
     entrant = bot("idle")
     frozen = bundles.unpack(entrant.bundle) / "botdojo/games/hypersonic/bots/simple.py"
     frozen.write_text(f"{frozen.read_text()}\nIdle.__init__ = lambda _: print('[PDATA] copy = 1')")
-    assert facts(table, entrant) == {"copy": 1}
+    assert facts(worker, entrant) == {"copy": 1}
 
 
-def test_an_added_version_is_kept_until_retired_and_never_replaced(table):
+def test_an_added_version_is_kept_until_retired_and_never_replaced(worker):
     reporting("'first'", "my bot.py")
     added.add("hypersonic", "my bot.py", "v1")
     reporting("'second'", "my bot.py")
@@ -107,7 +108,7 @@ def test_an_added_version_is_kept_until_retired_and_never_replaced(table):
     assert added.active("hypersonic") == ["v1", "v2"]
     added.retire("hypersonic", "v1")
     assert added.active("hypersonic") == ["v2"]
-    assert facts(table, bot("v1")) == {"says": "first"}
+    assert facts(worker, bot("v1")) == {"says": "first"}
 
 
 def test_a_failed_build_shows_the_compilers_words_and_adds_nothing():
@@ -175,14 +176,14 @@ class Mine(Idle):
 """
 
 
-def test_compiled_code_follows_the_frozen_source_and_its_data(table, monkeypatch, tmp_path):
+def test_compiled_code_follows_the_frozen_source_and_its_data(worker, monkeypatch, tmp_path):
     monkeypatch.setenv("BOTDOJO_CACHE", str(tmp_path / "cache"))
     Path("weight.txt").write_text("100")
     Path("mine.py").write_text(COMPILED_BOT.format(1))
     old = bot("mine.py:Mine")
     Path("mine.py").write_text(COMPILED_BOT.format(2))
     new = bot("mine.py:Mine")
-    assert [facts(table, version)["says"] for version in (old, new)] == [101, 102]
-    table.close()
+    assert [facts(worker, version)["says"] for version in (old, new)] == [101, 102]
+    worker.close()
     Path("weight.txt").write_text("200")
-    assert facts(table, new)["says"] == 202
+    assert facts(worker, new)["says"] == 202

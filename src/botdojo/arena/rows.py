@@ -8,6 +8,7 @@ from typing import TextIO
 import msgspec
 
 from botdojo.arena import reports
+from botdojo.arena.kinds import experiment_of
 from botdojo.arena.records import GameRecord, Kind, Run, Verdict
 from botdojo.arena.store import Store
 from botdojo.core.params import show
@@ -40,13 +41,14 @@ class Entry(msgspec.Struct, kw_only=True):
 
 
 def entry(run: Run, running: bool) -> Entry:
+    named = experiment_of(run.plan.kind).named_bots(run.plan)
     return Entry(
         run=run.id,
         started=run.started,
         kind=run.plan.kind,
         game=run.plan.game,
-        bots=[bot.name for bot in run.plan.named_bots],
-        versions=[bot.version for bot in run.plan.named_bots],
+        bots=[bot.name for bot in named],
+        versions=[bot.version for bot in named],
         games=run.games,
         void=run.void,
         finished=run.finished,
