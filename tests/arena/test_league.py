@@ -28,13 +28,13 @@ def test_ratings_find_the_true_strengths(players):
 def test_a_bot_added_meanwhile_gets_games_first_and_a_retired_one_no_more(imagined, monkeypatch):
     monkeypatch.setattr(runner, "_TICK_SECONDS", 0.01)
     for name in ("v1", "v2", "v3"):
-        added.add("toy", "strong.sh", name)
+        botdojo.add("toy", "strong.sh", name)
     changed = []
 
     def meddle(progress):
         if progress.games >= 120 and not changed:
             changed.append(progress.games)
-            added.add("toy", "strong.sh", "v4")
+            botdojo.add("toy", "strong.sh", "v4")
             added.retire("toy", "v1")
             imagined.interrupt_after = len(imagined.played) + 400
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
+import botdojo
 from botdojo.core.errors import UserError
 from botdojo.core.referee import Fixture
-from botdojo.play.bots import added, bundles, freezing
+from botdojo.play.bots import bundles, freezing
 from botdojo.play.bots.resolve import resolve, resolve_all
 from botdojo.play.referees import find_referee
 from tests.play.helpers import commit
@@ -256,7 +257,7 @@ def test_an_added_script_keeps_its_modules_and_data(worker):
     declare("")
     write({"bot.py": "from lib import a\nprint(a.N + int(open('n.txt').read()))"})
     write({"lib/a.py": "N = 10", "n.txt": "1"})
-    added.add("g", "bot.py", "v1")
+    botdojo.add("g", "bot.py", "v1")
     write({"lib/a.py": "N = 20", "n.txt": "2"})
     assert scores(worker, "v1", "v1") == [11, 11]
 
@@ -267,5 +268,5 @@ def test_a_codingame_javascript_bot_plays_after_add(worker):
     write({"ref.sh": "printf '2 3\\r\\n4\\n' | $2; printf '1 1\\n5' | $4"})
     code = "while (true) { const [a, b] = readline().split(' '); printErr(a);\n"
     write({"bot.js": code + "print(a * b * parseInt(readline())); }"})
-    added.add("g", "bot.js", "js")
+    botdojo.add("g", "bot.js", "js")
     assert scores(worker, "js", "js") == [24, 5]

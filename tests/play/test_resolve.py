@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import botdojo
 from botdojo.core.errors import UserError
 from botdojo.core.referee import Fixture
 from botdojo.play.bots import added, bundles, revisions
@@ -100,11 +101,11 @@ def test_a_built_in_bot_runs_from_its_frozen_copy(worker):
 
 def test_an_added_version_is_kept_until_retired_and_never_replaced(worker):
     reporting("'first'", "my bot.py")
-    added.add("hypersonic", "my bot.py", "v1")
+    botdojo.add("hypersonic", "my bot.py", "v1")
     reporting("'second'", "my bot.py")
-    added.add("hypersonic", "my bot.py", "v2")
+    botdojo.add("hypersonic", "my bot.py", "v2")
     with pytest.raises(UserError, match="already"):
-        added.add("hypersonic", "my bot.py", "V1")
+        botdojo.add("hypersonic", "my bot.py", "V1")
     assert added.active("hypersonic") == ["v1", "v2"]
     added.retire("hypersonic", "v1")
     assert added.active("hypersonic") == ["v2"]
@@ -116,7 +117,7 @@ def test_a_failed_build_shows_the_compilers_words_and_adds_nothing():
     Path("botdojo.toml").write_text(rule)
     Path("a b.zz").write_text("")
     with pytest.raises(UserError, match=r"a b\.zz is wrong"):
-        added.add("hypersonic", "a b.zz", "v1")
+        botdojo.add("hypersonic", "a b.zz", "v1")
     assert added.active("hypersonic") == []
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from botdojo.core.errors import UserError, suggestion
 from botdojo.core.referee import Entrant, Referee
 from botdojo.play.bots import added, changes, commands, freezing, params, revisions
-from botdojo.play.bots.class_objects import freeze_class
 from botdojo.play.bots.configured import ConfiguredBots
 from botdojo.play.bots.sources import freezing as source_freezing
 from botdojo.play.bots.sources.languages import RULES
@@ -78,6 +77,8 @@ class _Resolver:
             spec = self._parse(bot)
             entrant, given = self._find(bot.strip(), spec), spec.params
         else:
+            from botdojo.play.bots.class_objects import freeze_class  # It imports NumPy.
+
             entrant, given = freeze_class(bot), {}
         if entrant.python and not self._game:
             raise UserError(

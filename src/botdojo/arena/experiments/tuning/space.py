@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-import numpy as np
-
 from botdojo.core.params import Field, Value
 
 LEVELS = 101
@@ -49,6 +47,8 @@ def axis(field: Field, start: Value) -> Axis:
         return Axis(field.name, options, options.index(start))
     assert field.low is not None and field.high is not None and isinstance(start, int | float)
     by_ratio = field.log and min(field.low, start) > 0
+    import numpy as np  # Not for those who only read a run.
+
     spaced = (np.geomspace if by_ratio else np.linspace)(field.low, field.high, LEVELS)
     steps = np.gradient(spaced)
     rounded = (_tidy(v, step, field) for v, step in zip(spaced.tolist(), steps, strict=True))
