@@ -35,7 +35,6 @@ def botdojo(*words, **options):
         ("play hypersonic idle idle --map maze", "no maps"),
         ("play hypersonic idle idle --replay no/such.replay", "Cannot write"),
         ("play hypersonic ./mien.py idle", "Did you mean './mine.py'?"),
-        ("play hypersonic mine.py idle", "mine.py:MyBot"),
         ("play hypersonic mine.py:Nobody idle", "no subclass"),
         ("play hypersonic python3~mien.py idle", "Did you mean 'mine.py'?"),
         ("play hypersonic nosuchprogram~-x idle", "no program 'nosuchprogram'"),

@@ -61,6 +61,13 @@ class Seat(msgspec.Struct, kw_only=True):
     fault: Fault | None = None
 
 
+class EngineReplay(msgspec.Struct):
+    """The file in which an outside engine recorded the game for its own viewer."""
+
+    name: str
+    data: bytes
+
+
 class Replay(msgspec.Struct, kw_only=True):
     result: Result
     version: int
@@ -70,6 +77,7 @@ class Replay(msgspec.Struct, kw_only=True):
     seats: list[Seat]
     board: msgspec.Raw
     frames: list[Frame]
+    engine_replay: EngineReplay | None = None
 
     def to_bytes(self) -> bytes:
         body = zlib.compress(_encode(self), _COMPRESSION_LEVEL)

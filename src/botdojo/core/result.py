@@ -22,6 +22,8 @@ class Standing(msgspec.Struct, kw_only=True):
     median_ms: float | None = None
     worst_ms: float | None = None
     """Thinking time a turn, leaving out turn 0 unless it timed out. None if unknown."""
+    peak_mb: float | None = None
+    """The most memory that its processes held. None if unknown."""
     facts: dict[str, Fact] = {}
     """What the bot printed with `[PDATA]`."""
 

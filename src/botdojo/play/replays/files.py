@@ -37,6 +37,8 @@ def _is_foreign(path: Path) -> bool:
 
 def export_replay(replay: Replay) -> bytes:
     """The replay in its contest's own format."""
+    if replay.engine_replay:
+        return replay.engine_replay.data
     name = replay.result.game
     exporter = find_game(name).export_replay if has_states(replay) else None
     if exporter is None:

@@ -25,17 +25,15 @@ _OTHER_PROGRAMS = {"test", "tests", "target", "build", "node_modules"}
 
 def source_bot(text: str, path: Path, revision: str, config: Config) -> Entrant:
     """The bot that the user typed as `text`, with the local files that it needs."""
+    if not (revision or path.exists()):
+        raise commands.missing_file(Path(), text.partition(":")[0])
     path, rules = path.parent.resolve() / path.name, RULES | config.languages
     top = (repository(path.parent) or path.parent) if revision else Path(path.anchor)
     with snapshot(top, revision) as source:
         base = Path(os.path.normpath(source.path(".")))
         main = Path(os.path.normpath(base / path.relative_to(top)))
         if not main.exists():
-            raise (
-                source.missing(path.name)
-                if revision
-                else commands.missing_file(Path(), os.path.relpath(path))
-            )
+            raise source.missing(path.name)
         main = _main_file(main, rules) if main.is_dir() else main
         reached = reach(main)
         root = _root(reached)
