@@ -298,3 +298,44 @@ def test_it_copes_with_tiny_and_divided_levels(picture):
 def test_it_beats_the_simple_commanders(rival):
     ours, theirs = play_here(GAME, "champion", rival, seed=5, duration=150, bots=6).result.players
     assert ours.score > theirs.score and not ours.facts
+
+
+@pytest.mark.parametrize("roaming", [True, False])
+def test_a_spare_bot_roams_between_the_key_places(roaming):
+    world = field(Red0=((60, 30), EAST), Red1=((77, 45), WEST), Blue0=ABSENT)
+    world.run(0.1)
+    play = Scenario(world, **RAIDERS, roaming=roaming, roaming_share=1).run(13)
+    passed = [min(math.dist(at, key) for at in play.trail) < 4 for key in (THEIR_FLAG, THEIR_SCORE)]
+    assert all(passed) == roaming
+
+
+@pytest.mark.parametrize("roaming", [True, False])
+def test_a_spare_bot_chases_an_enemy_on_the_move(roaming):
+    world = field(Red0=((40, 24), NORTH), Red1=((77, 45), WEST), Blue0=((45, 3), WEST))
+    set_off(world, Attack("Blue0", [(85, 3)]))
+    world.run(TICK)
+    play = Scenario(world, **RAIDERS, duels=False, second_runner=False, roaming=roaming).run(12)
+    assert play.dead == ({"Blue0"} if roaming else set())
+
+
+@pytest.mark.parametrize("roundabout", [True, False])
+def test_a_group_goes_in_by_a_roundabout_route(roundabout):
+    world = field(Red0=((45, 38), EAST), Red1=((44, 38), EAST), Blue0=ABSENT)
+    play = Scenario(world, **RAIDERS, risky_routes=False, roundabout=roundabout)
+    play.bot.prepare(world.observe(RED), Budget())
+    play.bot.intel.graves += play.bot.intel.atlas.within(THEIR_FLAG, 3)
+    while math.dist(place(world, "Red0"), THEIR_FLAG) > 8:
+        play.run(TICK)
+    (x, y), (flag_x, flag_y) = place(world, "Red0"), THEIR_FLAG
+    direct = math.atan2(25 - flag_y, 2 - flag_x)
+    off_the_direct_way = abs(math.remainder(math.atan2(y - flag_y, x - flag_x) - direct, math.tau))
+    assert (off_the_direct_way > 0.7) == roundabout
+
+
+@pytest.mark.parametrize(("respawn", "lead", "runners"), [(5, 0, 9), (5, 1, 4), (30, 0, 4)])
+def test_with_fast_waves_and_no_lead_nearly_all_attack(respawn, lead, runners):
+    reds = {f"Red{i}": ((3, 20 + i), EAST) for i in range(10)}
+    world = field(**reds, Blue0=ABSENT, respawn=respawn)
+    world.match[0]["teams"]["score"] = lead, 0
+    soldiers = Scenario(world).run(TICK).bot.soldiers
+    assert [soldier.role.label for soldier in soldiers].count("runner") == runners

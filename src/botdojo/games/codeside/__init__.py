@@ -1,7 +1,7 @@
 """CodeSide, the platformer shooter of the Russian AI Cup 2019."""
 
 from botdojo.core.game import Builtin, Game
-from botdojo.games.codeside.bots.params import ChampionParams
+from botdojo.games.codeside.bots.params import ChampionParams, OriginalParams
 from botdojo.games.codeside.settings import Settings
 
 GAME = Game(
@@ -15,6 +15,11 @@ GAME = Game(
         "idle": Builtin(f"{__name__}.bots.simple:Idle", "stands still"),
         "random": Builtin(f"{__name__}.bots.simple:Random", "runs, jumps and shoots at random"),
         "greedy": Builtin(f"{__name__}.bots.greedy:Greedy", "gets a weapon, chases and shoots"),
+        "original": Builtin(
+            f"{__name__}.bots.champion.bot:Original",
+            "lama's bot as its write-up describes it",
+            OriginalParams,
+        ),
         "champion": Builtin(
             f"{__name__}.bots.champion.bot:Champion",
             "evolves its moves, aims against the best dodge, and duels with mines",

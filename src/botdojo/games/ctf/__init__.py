@@ -1,7 +1,7 @@
 """Capture the Flag, from AiGameDev.com's AI Sandbox contest of 2012."""
 
 from botdojo.core.game import Builtin, Game
-from botdojo.games.ctf.bots.params import ChampionParams
+from botdojo.games.ctf.bots.params import ChampionParams, OriginalParams
 from botdojo.games.ctf.settings import MAP_KINDS, Dialect, Settings
 
 GAME = Game(
@@ -17,6 +17,11 @@ GAME = Game(
         "greedy": Builtin(f"{__name__}.bots.greedy:Greedy", "everyone runs for the flag"),
         "defender": Builtin(
             f"{__name__}.bots.defender:Defender", "one runner; the rest guard the flag"
+        ),
+        "original": Builtin(
+            f"{__name__}.bots.champion.bot:Original",
+            "the sixth-placed commander as its write-up describes it",
+            OriginalParams,
         ),
         "champion": Builtin(
             f"{__name__}.bots.champion.bot:Champion",

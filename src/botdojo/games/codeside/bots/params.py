@@ -16,10 +16,11 @@ class ChampionParams(BotParams):
     evolution: bool = param(True, doc="mutate the best plans, rather than only try random ones")
     snapshots: bool = param(True, doc="simulate a mutant only from its first changed gene")
     both_units: bool = param(True, doc="plan every unit in every tick, rather than in turns")
+    persistence: float = param(1.0, 0, 2, "ticks that an enemy runs on, for each that it has run")
 
     # Where to go
     one_way_paths: bool = param(True, doc="use drops and jump pads that have no way back")
-    unit_toll: float = param(20.0, 0, 60, "moves added to a path that passes through an enemy")
+    unit_toll: float = param(20.0, 0, 60, "moves added to a path that passes through a unit")
     pistol_detour: float = param(
         4.0, -30, 30, "moves that a rocket launcher is worth over a pistol"
     )
@@ -32,6 +33,9 @@ class ChampionParams(BotParams):
     engaged_path: float = param(0.15, 0, 1, "what is left of `path` once a gunfight has begun")
     play_the_clock: bool = param(True, doc="keep away when ahead, and press harder when not")
     patience: int = param(400, 60, 3600, "ticks to hunt with mines before trying something else")
+    pass_carriers: bool = param(
+        True, doc="go round a mine carrier, or at last past it, for a weapon"
+    )
     pressure: float = param(3.0, 0, 10, "how much harder by the end of the game")
 
     # The weights of the evaluation's terms
@@ -47,6 +51,7 @@ class ChampionParams(BotParams):
     shots: float = param(0.3, 0, 3, "damage to expect from shots fired")
     range: float = param(1.0, 0, 10, "tiles from the wanted distance")
     walls: float = param(0.0, 0, 20, "a wall too near to flee a rocket's blast")
+    stacked: float = param(40.0, 0, 200, "being right above or below an armed enemy")
     peril: float = param(3.0, 0, 6, "damage that the enemy's next shot is sure to do")
     opening: float = param(1.5, 0, 6, "damage that our next shot is sure to do")
     hesitation: float = param(0.93, 0.5, 0.99, "the chance that a loaded gun waits another tick")
@@ -68,6 +73,7 @@ class ChampionParams(BotParams):
     best_dodge: bool = param(True, doc="choose the angle of a shot against the enemy's best dodge")
     wait_for_better: bool = param(True, doc="hold a shot if the next tick's is clearly better")
     shoot_gene: bool = param(True, doc="let the plan fire too")
+    point_blank: bool = param(True, doc="rocket an enemy that stays in touch, and take the blast")
     fire_threshold: float = param(0.15, 0, 1, "share of full damage that a shot must promise")
     fire_coverage: float = param(0.8, 0, 1, "coverage at which to fire anyway")
     possible_hit: float = param(0.25, 0, 1, "worth of a hit that can be dodged")
@@ -81,3 +87,34 @@ class ChampionParams(BotParams):
     return_fire: bool = param(True, doc="fire in a mine duel if an empty gun costs the plan little")
     duel_discount: float = param(0.95, 0.7, 1, "what a tick's delay leaves of a blast's worth")
     caution: float = param(0.03, 0, 1, "tiles by which the enemy may strike before it is sure")
+
+
+class OriginalParams(ChampionParams):
+    """The choices of lama's write-up, without what the champion adds. The weights are ours."""
+
+    depth: int = 40
+    freedom: float = 1.0
+    helpless: float = 4.0
+    exposure: float = 0.5
+    head_seen: float = 2.0
+    feet_seen: float = 2.0
+    reload_attack: float = 0.5
+    walls: float = 6.0
+    both_units: bool = False
+    one_way_paths: bool = False
+
+    persistence: float = 0.0
+    retire_below: float = 0.0
+    play_the_clock: bool = False
+    pass_carriers: bool = False
+    stacked: float = 0.0
+    peril: float = 0.0
+    opening: float = 0.0
+    mine_margin: float = 0.0
+    crowding: float = 0.0
+    minefield: float = 0.0
+    best_dodge: bool = False
+    point_blank: bool = False
+    mine_defence: bool = False
+    hold_fire: float = 0.0
+    return_fire: bool = False

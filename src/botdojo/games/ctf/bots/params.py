@@ -11,6 +11,12 @@ class ChampionParams(BotParams):
     guard_share: float = param(0.38, 0, 0.8, "share of the living that guards, at a level score")
     play_the_score: bool = param(True, doc="guard more when ahead, and less when behind")
     lead_shift: float = param(0.1, 0, 0.4, "change in that share for each point of lead")
+    fast_waves: float = param(
+        5.0,
+        0,
+        45,
+        "with waves this many seconds apart or less, and no lead, nearly all attack",
+    )
     goal_margin: float = param(
         25.0, -40, 120, "guard where the enemy scores if it suits us by this many metres more"
     )
@@ -18,12 +24,15 @@ class ChampionParams(BotParams):
     second_runner: bool = param(True, doc="wait where the flag will come back")
     escorts: int = param(2, 0, 5, "bots that run with our carrier")
     hunters: bool = param(True, doc="go round the cones of enemies that camp on an objective")
+    roaming: bool = param(False, doc="spare bots roam between key places and chase what they see")
+    roaming_share: float = param(0.0, 0, 1, "share of the living that is kept spare for that")
     break_holds: bool = param(True, doc="hunt an enemy that holds one of ours from out of range")
     interception: bool = param(True, doc="cut off the enemy who has our flag")
     interceptors: int = param(3, 1, 5, "bots that do so")
     group_assault: bool = param(True, doc="gather before going for a defended flag")
     group: int = param(3, 2, 6, "runners to wait for")
     patience: float = param(6.0, 1, 20, "seconds to wait for them")
+    roundabout: bool = param(False, doc="go in by another way than the direct one")
     order_discipline: bool = param(True, doc="let a busy bot finish unless its goal has moved far")
 
     # Ambush spots
@@ -54,3 +63,23 @@ class ChampionParams(BotParams):
     inertia: float = param(0.15, 0, 1, "what a rollout must gain to change a bot's order")
     urge: float = param(0.15, 0, 1, "what a role's order may lose and still be given")
     dithering: float = param(0.3, 0, 1, "cost of replacing an order that has not begun")
+
+
+class OriginalParams(ChampionParams):
+    """The choices of the sixth-placed write-up, without what the champion adds to them."""
+
+    roaming: bool = True
+    roaming_share: float = 0.25
+    roundabout: bool = True
+
+    play_the_score: bool = False
+    fast_waves: float = 0.0
+    lane_share: float = 0.0
+    escorts: int = 0
+    face_approach: bool = False
+    learn_lanes: bool = False
+    track_unseen: bool = False
+    exposure_risk: float = 0.0
+    lane_risk: float = 0.0
+    belief_risk: float = 0.0
+    duels: bool = False

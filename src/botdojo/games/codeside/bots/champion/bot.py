@@ -26,7 +26,7 @@ from botdojo.games.codeside.bots.champion.paths import Atlas
 from botdojo.games.codeside.bots.champion.planner import Planner
 from botdojo.games.codeside.bots.champion.sight import EYES, Sight
 from botdojo.games.codeside.bots.champion.tracks import lay_tracks
-from botdojo.games.codeside.bots.params import MAX_DEPTH, ChampionParams
+from botdojo.games.codeside.bots.params import MAX_DEPTH, ChampionParams, OriginalParams
 from botdojo.games.codeside.model import Model
 from botdojo.games.codeside.protocol import Action, Item, Observation, Unit, UnitAction
 from botdojo.games.codeside.sketch import sketch
@@ -95,6 +95,8 @@ class Champion(Bot[Observation, Action]):
         self._briefing = Briefing(outlook, self._atlas, self._sight, params)
         self._gunner = Gunner(outlook, self._model, params)
         self._detonator = Detonator(seen)
+        self._runs: dict[int, tuple[int, int]] = {}
+        """By unit, the way across that it is going, and for how many ticks it has."""
         outlook["depth"], outlook["caution"] = params.depth, params.caution
         outlook["weights"] = [getattr(params, term) for term in TERMS]
         outlook["duel_discount"] = params.duel_discount ** np.arange(MAX_DEPTH + 1)
@@ -107,7 +109,10 @@ class Champion(Bot[Observation, Action]):
         model.load(seen)
         before = {unit.id: unit for unit in (self._last or seen).units}
         for index, unit in enumerate(seen.units):
-            outlook["headings"][index] = _heading(before.get(unit.id, unit), unit)
+            heading = outlook["headings"][index] = _heading(before.get(unit.id, unit), unit)
+            way, ticks = self._runs.get(unit.id, (STAY, 0))
+            self._runs[unit.id] = heading % JUMP, ticks + 1 if way == heading % JUMP else 1
+            outlook["heading_lasts"][index] = self._runs[unit.id][1] * self.params.persistence
         lay_tracks(outlook, model.world, model.arena, self._spare)
         self._navigator.update(seen)
         self._navigator.weigh_packs(outlook["packs"], seen)
@@ -160,6 +165,12 @@ class Champion(Bot[Observation, Action]):
         if not self.params.both_units and not new_bullet:
             share = float(seen.tick % units == turn)
         return share if outlook["foe_count"] or outlook["hazard_count"] else share * _CALM_SHARE
+
+
+class Original(Champion):
+    """lama's bot as its write-up describes it."""
+
+    Params = OriginalParams
 
 
 def _heading(before: Unit, now: Unit) -> int:

@@ -77,7 +77,7 @@ class Briefing:
         foes = [
             index
             for index, other in by_distance
-            if other.player != seen.me and distance(unit, other) < _OUT_OF_MIND
+            if other.player != seen.me and distance(unit, other) < _OUT_OF_MIND and not goal.overdue
         ][: len(outlook["foes"])]
         outlook["index"], outlook["mate"] = seen.units.index(unit), mates[0] if mates else NOTHING
         outlook["gun"], outlook["goal_box"] = firepower(unit, rules), goal.box

@@ -11,9 +11,11 @@ from botdojo.games.codeside.bots.champion.outlook import (
     EXPECTED,
     MEAN_PACK,
     NEAREST_PACK,
+    OPENING,
     PACK_RACE,
     PACKS_BEHIND,
     PATH,
+    PERIL,
     PICKUPS,
     SHOOT,
 )
@@ -54,7 +56,8 @@ def advance(context: Context, rollout: Record, action: int, time: int) -> None:
         rollout["terms"][PATH] -= moves * outlook["urgency"] / outlook["depth"]
     if outlook["foe_count"] > 0:
         face_foes(outlook, arena, rollout, action >= SHOOT, time + 1)
-        weigh_odds(outlook, world, arena, rollout, time + 1)
+        if outlook["weights"][PERIL] or outlook["weights"][OPENING]:
+            weigh_odds(outlook, world, arena, rollout, time + 1)
     unit["fire_timer"] = max(unit["fire_timer"] - dt, 0.0)
     if time + 1 == outlook["depth"]:
         _weigh_packs(outlook, arena, rollout)

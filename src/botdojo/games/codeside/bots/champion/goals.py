@@ -31,6 +31,8 @@ class Goal:
     """`weapon`, `pack`, `mine`, `blast`, `gunfight`, `siege` (one despite mines), or `rest`."""
     field: Array
     box: int = NOTHING
+    overdue: bool = False
+    """Whether the unit has waited so long for a weapon that it now heeds only bullets."""
 
 
 class Navigator:
@@ -45,21 +47,25 @@ class Navigator:
         self._x, self._y = np.transpose([atlas.centre(cell) for cell in range(len(atlas.firm))])
         self._hunting: Counter[int] = Counter()
         """By unit, the ticks that it has hunted with mines since the lead last changed."""
+        self._unarmed: Counter[int] = Counter()
+        """The same for the ticks that it has been after its first weapon."""
         self._lead = 0
         self._packs: list[int] = []
         self._items: list[int] = []
         self._moves: dict[int, list[int]] = {}
+        self._blocked: dict[int, set[int]] = {}
         self.nodes: dict[int, int] = {}
         self.goals: dict[int, Goal] = {}
 
     def update(self, seen: Observation) -> None:
         """Choose the goals. No two units go for the same box: the nearer one chooses first."""
         if seen.lead != self._lead:
-            self._lead, self._hunting = seen.lead, Counter()
+            self._lead, self._hunting, self._unarmed = seen.lead, Counter(), Counter()
         nodes = self._atlas.locate(self._model.world)
         self.nodes = {unit.id: node for unit, node in zip(seen.units, nodes, strict=True)}
         self._moves = dict(zip(self.nodes, self.tables[:, nodes].T.tolist(), strict=True))
         self._items = self._model.world["loot"][: len(self.tables)].tolist()
+        self._blocked = {unit.id: self._blocked_cells(unit, seen) for unit in seen.my_units}
         wishes = {unit.id: self._wishes(unit, seen) for unit in seen.my_units}
         self.goals, claimed = {}, set()
         for unit in sorted(seen.my_units, key=lambda unit: wishes[unit.id][:1]):
@@ -67,7 +73,7 @@ class Navigator:
             if free:
                 kind, box = free[0]
                 claimed.add(box)
-                self.goals[unit.id] = Goal(kind, self.tables[box], box)
+                self.goals[unit.id] = self._fetch(unit, kind, box, seen)
             else:
                 self.goals[unit.id] = self._fight(unit, seen)
 
@@ -133,15 +139,44 @@ class Navigator:
 
     def _hindrance(self, unit: Unit, box: int, kind: str, seen: Observation) -> float:
         """What stands between a unit and a box, in moves."""
-        way = set(self._atlas.path(self.tables[box], self.nodes[unit.id]))
-        cost = -_LOYALTY if unit.id in self.goals and self.goals[unit.id].box == box else 0.0
+        field = self._field_round_units(unit, (self._cells[box],), self.tables[box])
+        cost = float(field[self.nodes[unit.id]] - self._moves[unit.id][box])
+        if unit.id in self.goals and self.goals[unit.id].box == box:
+            cost -= _LOYALTY
         for enemy in seen.enemies:
-            if self.nodes[enemy.id] // PHASES in way:
-                cost += self._params.unit_toll
             wants = kind == "mine" or (kind == "weapon" and enemy.weapon is None)
             if wants and self._moves[enemy.id][box] < self._moves[unit.id][box]:
                 cost += _CONTESTED
         return cost
+
+    def _fetch(self, unit: Unit, kind: str, box: int, seen: Observation) -> Goal:
+        params = self._params
+        self._unarmed[unit.id] += unit.weapon is None
+        waited = unit.weapon is None and self._unarmed[unit.id] > params.patience
+        field = self._field_round_units(unit, (self._cells[box],), self.tables[box])
+        return Goal(kind, field, box, overdue=params.pass_carriers and waited and seen.lead <= 0)
+
+    def _field_round_units(self, unit: Unit, cells: tuple[int, ...], plain: Array) -> Array:
+        """The field to some cells. Only if a unit is in the `plain` one's way is another made."""
+        blocked = self._blocked[unit.id]
+        way = self._atlas.path(plain, self.nodes[unit.id])
+        if blocked.isdisjoint(way[1:-1]):
+            return plain
+        return self._atlas.field(cells, tuple(sorted(blocked)), self._params.unit_toll)
+
+    def _blocked_cells(self, unit: Unit, seen: Observation) -> set[int]:
+        """Where a unit would bump into another or, with no weapon, be within a mine's blast."""
+        params, blocked = self._params, set()
+        for other in seen.units:
+            cell = self.nodes[other.id] // PHASES
+            if other is not unit and params.unit_toll:
+                blocked |= {cell - 1, cell, min(cell + 1, len(self._x) - 1)} - {-1}
+            if params.pass_carriers and unit.weapon is None and other.player != unit.player:
+                reach = kit(other, unit, seen)
+                across, rise = abs(self._x - self._x[cell]), self._y - self._y[cell]
+                within = (across < reach.across) & (-reach.below < rise) & (rise < reach.above)
+                blocked.update(np.flatnonzero(within).tolist())
+        return blocked
 
     def _is_stalled(self, unit: Unit, seen: Observation) -> bool:
         """Mine carriers can face each other for ever. Then rest on a lead, or shoot by turns."""
@@ -184,4 +219,5 @@ class Navigator:
                 eyes = self._atlas.cell(enemy.x, enemy.y + EYES * seen.properties.unit_height)
                 spots |= near & self._atlas.waypoints & self._sight.seen_from(eyes)
             spots[cell] = True
-        return Goal(kind, self._atlas.field(tuple(np.flatnonzero(spots).tolist())))
+        cells = tuple(np.flatnonzero(spots).tolist())
+        return Goal(kind, self._field_round_units(unit, cells, self._atlas.field(cells)))

@@ -15,6 +15,7 @@ from botdojo.games.codeside.bots.champion.stakes import kit, shortfall
 from botdojo.games.codeside.bots.params import ChampionParams
 from botdojo.games.codeside.model import Model
 from botdojo.games.codeside.protocol import Observation, Unit, Weapon
+from botdojo.games.codeside.settings import Properties
 
 _STEP = 0.025
 _FAN = _STEP * np.arange(-30, 31)
@@ -29,6 +30,10 @@ _CLOSING = 1.5
 _SIEGE_PRICE = 0.1
 _HARM = 1.5
 """What our own loss weighs against the enemy's, as the enemy's is less certain."""
+_TOUCHING = 1.0
+_TOUCHING_TICKS = 5
+_POINT_BLANK_HARM = 0.1
+"""The same for a wound from our own rocket, if an enemy stays in touch. It scores them nothing."""
 
 
 class Intent(NamedTuple):
@@ -58,6 +63,8 @@ class Gunner:
         self._verdicts = np.zeros(len(_FAN), VERDICT)
         self._thwarted: Counter[int] = Counter()
         """By unit, for how long it has been loaded and within reach, yet unable to strike."""
+        self._touching: Counter[int] = Counter()
+        """By unit, for how long an enemy has been within `_TOUCHING` tiles of its body."""
 
     def choose(
         self, unit: Unit, weapon: Weapon, visible: list[Unit], seen: Observation, intent: Intent
@@ -72,6 +79,10 @@ class Gunner:
         target = sighting.aim_point() if params.aim_point else sighting.centre()
         shot = _shot(sighting, self._tracking_angle(sighting, target), target)
         gun, apart = firepower(unit, rules), distance(unit, enemy)
+        # An enemy with a rocket of its own would finish us before we had reloaded.
+        dares = params.point_blank and not firepower(enemy, rules).blast
+        touches = dares and _gap(unit, enemy, rules) < _TOUCHING
+        self._touching[unit.id] = self._touching[unit.id] + 1 if touches else 0
         could_hit = enemy in visible or apart < gun.reach
         if weapon.fire_timer * rules.ticks_per_second < 1 and could_hit:
             shot = self._consider_firing(unit, sighting, shot, seen, intent) or shot
@@ -94,7 +105,8 @@ class Gunner:
         price = self._price_of_unloading(unit, seen)
         if price == np.inf:
             return None
-        price *= _SIEGE_PRICE if intent.siege else 1
+        point_blank = self._touching[unit.id] > _TOUCHING_TICKS
+        price *= _SIEGE_PRICE if intent.siege or point_blank else 1
         if price > 0 and params.return_fire and gun.pause < params.depth:
             price = min(price, intent.price())
         middle = sighting.angle_to(tracking.target)
@@ -104,7 +116,7 @@ class Gunner:
             offsets = np.append(offsets, _CHOICES)
         spreads = np.array([sighting.spread_after(middle + offset) for offset in offsets.tolist()])
         cones = abs(_FAN - offsets[:, None]) <= spreads[:, None] + _STEP / 2
-        worths = self._worths(cones)
+        worths = self._worths(cones, _POINT_BLANK_HARM if point_blank else _HARM)
         best = int(worths.argmax())
         shot, worth = _shot(sighting, middle + offsets[best], tracking.target), worths[best] - price
         undodgeable = bool(self._verdicts["sure"][cones[best]].all())
@@ -116,12 +128,15 @@ class Gunner:
         shot.fire = True
         return shot
 
-    def _worths(self, cones: Array) -> Array:
-        """The mean worth of each cone's trajectories."""
+    def _worths(self, cones: Array, wound: float) -> Array:
+        """The mean worth of each cone's trajectories. `wound` weighs harm short of a death."""
         verdicts, possible = self._verdicts, self._params.possible_hit
         gain = verdicts["sure"] + possible * (verdicts["possible"] - verdicts["sure"])
         harm = (verdicts["sure_harm"] + verdicts["possible_harm"]) / 2
-        worths = cones @ (gain - _HARM * harm) / np.maximum(cones.sum(axis=1), 1)
+        weight = np.where(
+            verdicts["possible_harm"] < self._model.arena["kill_score"] / 2, wound, _HARM
+        )
+        worths = cones @ (gain - weight * harm) / np.maximum(cones.sum(axis=1), 1)
         return np.where(cones @ verdicts["reckless"], -np.inf, worths)
 
     def _price_of_unloading(self, unit: Unit, seen: Observation) -> float:
@@ -144,6 +159,10 @@ class Gunner:
                 price = max(price, params.hold_fire * nearness * stake)
         self._thwarted[unit.id] = self._thwarted[unit.id] + 1 if within_reach else 0
         return price
+
+
+def _gap(unit: Unit, other: Unit, rules: Properties) -> float:
+    return max(abs(unit.x - other.x) - rules.unit_width, abs(unit.y - other.y) - rules.unit_height)
 
 
 def _shot(sighting: Sighting, angle: float, target: Point) -> Shot:

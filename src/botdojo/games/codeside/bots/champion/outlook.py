@@ -20,7 +20,7 @@ MAX_HAZARDS = 62
 TERMS = (
     *("damage", "pickups", "path"),
     *("freedom", "helpless", "exposure", "head_seen", "feet_seen"),
-    *("reload_attack", "shots", "range", "walls", "peril", "opening"),
+    *("reload_attack", "shots", "range", "walls", "stacked", "peril", "opening"),
     *("nearest_pack", "mean_pack", "pack_race", "packs_behind"),
     *("strike", "mine_threat", "mine_margin", "crowding", "minefield"),
 )
@@ -29,7 +29,7 @@ TERMS = (
 (
     DAMAGE, PICKUPS, PATH,
     FREEDOM, HELPLESS, EXPOSURE, HEAD_SEEN, FEET_SEEN,
-    RELOAD_ATTACK, SHOTS, RANGE, WALLS, PERIL, OPENING,
+    RELOAD_ATTACK, SHOTS, RANGE, WALLS, STACKED, PERIL, OPENING,
     NEAREST_PACK, MEAN_PACK, PACK_RACE, PACKS_BEHIND,
     STRIKE, MINE_THREAT, MINE_MARGIN, CROWDING, MINEFIELD,
 ) = range(len(TERMS))  # fmt: skip
@@ -92,6 +92,7 @@ OUTLOOK = record(
     depth="i8",
     unit_count="i8",
     headings=("i8", MAX_UNITS),  # the move that each unit was last seen to make
+    heading_lasts=("i8", MAX_UNITS),  # for how long it is expected to keep running that way
     tracks=(POINT, (MAX_DEPTH + 1, MOVES + 1, MAX_UNITS)),
     rooms=(ROOM, (MAX_DEPTH + 1, MAX_UNITS)),  # along the expected tracks
     hazard_count="i8",

@@ -2,7 +2,8 @@
 
 A node is a tile together with what is left of a jump, so a path knows how high a unit can still
 rise. Its links come from running the referee's physics for one tile's worth of time with each
-move, which makes drops and jump pads one-way links like any other. Distances count such moves.
+move, which makes drops and jump pads one-way links like any other. Distances count such moves,
+and a toll for each one that ends where another unit is in the way.
 """
 
 import functools
@@ -19,7 +20,7 @@ from botdojo.games.codeside.rules.geometry import EPS, cell_of, covers, unit_box
 from botdojo.games.codeside.rules.movement import rising_speed
 from botdojo.games.codeside.state import FALL, PAD, READY, UNIT, WALL
 from botdojo.games.codeside.view import Level, Tile
-from botdojo.search.grid import NONE, UNREACHED, bfs, new_wave
+from botdojo.search.grid import NONE, UNREACHED, Graph, bfs, dijkstra, new_routes, new_wave
 
 _JUMP_ROWS, _PAD_ROWS = 7, 12
 PHASES = 1 + _JUMP_ROWS + _PAD_ROWS
@@ -118,7 +119,9 @@ class Atlas:
         self._wave = new_wave(nodes)
         if not one_way:
             self._drop_one_way_links()
-        self._backwards = _reversed(self.links)
+        backwards = _reversed(self.links)
+        self._backwards = Graph(backwards, np.broadcast_to(1.0, backwards.shape))
+        self._routes = new_routes(nodes)
         self._path = np.empty(LOST, np.int64)
         self.field = functools.lru_cache(maxsize=64)(self._field)
 
@@ -142,10 +145,16 @@ class Atlas:
         cells: list[int] = self._path[: _descend(self.links, field, node, self._path)].tolist()
         return cells
 
-    def _field(self, cells: Sequence[int]) -> Array:
-        sources = (np.array(cells, np.int64)[:, None] * PHASES + np.arange(PHASES)).ravel()
-        bfs(self._backwards, self._wave, sources, LOST)
-        return np.minimum(self._wave.steps, LOST).astype(np.int16)
+    def _field(self, cells: Sequence[int], blocked: Sequence[int] = (), toll: float = 0.0) -> Array:
+        """Each of the `blocked` cells on a way adds the toll."""
+        sources = _nodes_of(cells)
+        if not blocked:
+            bfs(self._backwards.links, self._wave, sources, LOST)
+            return np.minimum(self._wave.steps, LOST).astype(np.int16)
+        tolls = np.ones(len(self.links))
+        tolls[_nodes_of(blocked)] += toll
+        dijkstra(self._backwards, tolls, self._routes, sources, float(LOST))
+        return np.minimum(self._routes.cost, LOST).astype(np.int16)
 
     def _drop_one_way_links(self) -> None:
         """Keep a link only if a unit that set out from a waypoint can cross the same tiles back."""
@@ -155,6 +164,10 @@ class Atlas:
         stuck = np.arange(len(self.links), dtype=np.int32)[:, None]
         kept = np.isin(there * len(self.firm) + here, crossings) | (self.links == NONE)
         self.links = np.where(kept, self.links, stuck)
+
+
+def _nodes_of(cells: Sequence[int]) -> Array:
+    return (np.array(cells, np.int64)[:, None] * PHASES + np.arange(PHASES)).ravel()
 
 
 def _reversed(links: Array) -> Array:

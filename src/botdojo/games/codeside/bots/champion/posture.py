@@ -1,4 +1,7 @@
-"""Rules of thumb for where to stand in a gunfight, most of which `odds` has replaced."""
+"""Rules of thumb for where to stand in a gunfight.
+
+Most are lama's. The champion gives those no weight, and goes by `odds` instead.
+"""
 
 import math
 
@@ -13,6 +16,7 @@ from botdojo.games.codeside.bots.champion.outlook import (
     RANGE,
     RELOAD_ATTACK,
     SHOTS,
+    STACKED,
     WALLS,
 )
 from botdojo.games.codeside.bots.champion.tracks import shifted
@@ -27,11 +31,11 @@ from botdojo.games.codeside.rules.geometry import (
 from botdojo.games.codeside.state import READY, WALL
 
 _ROCKET_FREEDOM = 3.0
-_UNLOADED = 0.4
-"""How much room to dodge matters while the enemy cannot fire."""
 _SURE_RANGE = 0.25
 """Within this part of a gun's reach, its shots are taken to hit."""
 _RANGE_CAP = 8.0
+_STACK_ACROSS, _STACK_RISE = 2.0, 6.0
+"""Tiles between two units, one above the other, at which they no longer count as stacked."""
 
 
 @inlined
@@ -44,43 +48,82 @@ def face_foes(outlook: Record, arena: Record, rollout: Record, shoots: bool, tim
     unit, terms, share = rollout["unit"], rollout["terms"], 1 / outlook["depth"]
     x, y, height, gun = unit["x"], unit["y"], arena["unit_height"], outlook["gun"]
     feet, head = cell_of(arena, x, y + height / 4), cell_of(arena, x, y + height * 3 / 4)
-    my_wait = unit["fire_timer"] / arena["tick_seconds"]
-    weights, alarm, best_shot = outlook["weights"], 0.0, 0.0
-    for which in range(outlook["foe_count"]):
-        foe = outlook["foes"][which]
-        point, their_gun = outlook["tracks"][time, EXPECTED, foe["index"]], foe["gun"]
-        distance = math.sqrt((point["x"] - x) ** 2 + (point["y"] - y) ** 2)
+    weights, my_wait, best_shot = (
+        outlook["weights"],
+        unit["fire_timer"] / arena["tick_seconds"],
+        0.0,
+    )
+    for foe in outlook["foes"][: outlook["foe_count"]]:
+        point = outlook["tracks"][time, EXPECTED, foe["index"]]
+        across, rise = point["x"] - x, point["y"] - y
+        distance = math.sqrt(across**2 + rise**2)
         astray = max(foe["nearest"] - distance, distance - foe["furthest"], 0.0)
         terms[RANGE] -= min(astray, _RANGE_CAP) * share
-        seen = (foe["sees"][head] + foe["sees"][feet]) / 2
-        their_wait = foe["ready"] - time
-        danger = _hit_chance(their_gun, distance) * foe["menace"]
-        weight = (_ROCKET_FREEDOM if their_gun["blast"] else 1) * (
-            _UNLOADED if their_wait > 0 else 1
-        )
-        alarm = max(alarm, danger * weight * (1 + seen) / 2)
-        if seen == 0:
+        if weights[STACKED] and foe["gun"]["damage"]:
+            terms[STACKED] -= _stacking(arena, across, rise) * share
+        view = foe["sees"][head], foe["sees"][feet]
+        if view[0] + view[1] == 0:
             continue
-        chance = seen * _hit_chance(gun, distance)
+        chance, their_wait = (
+            (view[0] + view[1]) / 2 * _hit_chance(gun, distance),
+            foe["ready"] - time,
+        )
         best_shot = max(best_shot, chance)
-        if their_wait > my_wait:
+        if weights[RELOAD_ATTACK] and their_wait > my_wait:
             terms[RELOAD_ATTACK] += chance * gun["damage"] / gun["pause"]
         if their_wait <= 0:
-            terms[EXPOSURE] -= seen * danger * their_gun["damage"] / their_gun["pause"]
-            terms[HEAD_SEEN] -= foe["sees"][head] * share
-            terms[FEET_SEEN] -= foe["sees"][feet] * share
-            if (
-                weights[WALLS]
-                and their_gun["blast"]
-                and _is_pinned(arena, unit, their_gun, distance)
-            ):
-                terms[WALLS] -= seen * share
-    if alarm > 0 and weights[FREEDOM] + weights[HELPLESS] > 0:
-        terms[FREEDOM] -= alarm * _closed_ways(arena, unit) * share
-        terms[HELPLESS] -= alarm * (unit["jump_state"] != READY) * share
+            _weigh_cover(outlook, arena, rollout, foe, view, distance)
+    _weigh_freedom(outlook, arena, rollout)
     if shoots and my_wait == 0 and best_shot > 0:
         terms[SHOTS] += best_shot * gun["damage"] * (1 - time * share)
         recoil(unit, arena["guns"][unit["weapon"]])
+
+
+@inlined
+def _stacking(arena: Record, across: float, rise: float) -> float:
+    """1 for a unit right above or below an enemy, falling to 0 as it gets clear.
+
+    An enemy that runs as fast as we do can stay there, and no shot from there misses.
+    """
+    beside = max(abs(across) - arena["unit_width"], 0.0) / _STACK_ACROSS
+    apart = max(abs(rise) - arena["unit_height"], 0.0) / _STACK_RISE
+    overhead = min(abs(rise) / arena["unit_height"], 1.0)
+    return float(overhead * max(1 - beside, 0.0) * max(1 - apart, 0.0))
+
+
+@inlined
+def _weigh_cover(
+    outlook: Record,
+    arena: Record,
+    rollout: Record,
+    foe: Record,
+    view: tuple[float, float],
+    distance: float,
+) -> None:
+    """Add the terms for a loaded enemy. `view` is how much it sees of the head and of the feet."""
+    weights, terms, share = outlook["weights"], rollout["terms"], 1 / outlook["depth"]
+    gun, seen = foe["gun"], (view[0] + view[1]) / 2
+    if weights[HEAD_SEEN]:
+        terms[HEAD_SEEN] -= view[0] * share
+    if weights[FEET_SEEN]:
+        terms[FEET_SEEN] -= view[1] * share
+    if weights[EXPOSURE]:
+        danger = _hit_chance(gun, distance) * foe["menace"]
+        terms[EXPOSURE] -= seen * danger * gun["damage"] / gun["pause"]
+    if weights[WALLS] and gun["blast"] and _is_pinned(arena, rollout["unit"], gun, distance):
+        terms[WALLS] -= seen * share
+
+
+@inlined
+def _weigh_freedom(outlook: Record, arena: Record, rollout: Record) -> None:
+    unit, terms, share = rollout["unit"], rollout["terms"], 1 / outlook["depth"]
+    if outlook["weights"][HELPLESS]:
+        terms[HELPLESS] -= (unit["jump_state"] != READY) * share
+    if outlook["weights"][FREEDOM]:
+        need = 1.0
+        for foe in outlook["foes"][: outlook["foe_count"]]:
+            need = _ROCKET_FREEDOM if foe["gun"]["blast"] else need
+        terms[FREEDOM] -= need * _closed_ways(arena, unit) * share
 
 
 @inlined

@@ -26,7 +26,7 @@ from botdojo.games.codeside.rules.movement import move, on_firm_ground
 from botdojo.games.codeside.state import EXPLODED, FALL, NOTHING, TRIGGERED
 
 HEADING_LASTS = 10
-"""Ticks for which an enemy is expected to go on as it was going."""
+"""Ticks for which an enemy is expected to go on as it was going, at the least."""
 REACTION = 0.8
 """Ticks that a bullet has flown when its target first sees it and moves."""
 _EARLY_BLAST = 0.5
@@ -72,7 +72,7 @@ def lay_tracks(outlook: Record, world: Record, arena: Record, spare: Array) -> N
             for time in range(outlook["depth"]):
                 action = track
                 if track == EXPECTED:
-                    action = outlook["headings"][index] if time < HEADING_LASTS else STAY
+                    action = _expected_move(outlook, index, time)
                 walk(unit, action, tracks[0, 0], wide(0), arena, arena["tick_seconds"])
                 mark(tracks[time + 1, track, index], unit, arena)
                 if track == EXPECTED:
@@ -82,6 +82,14 @@ def lay_tracks(outlook: Record, world: Record, arena: Record, spare: Array) -> N
         _add_mine(outlook, arena, world["mines"][index])
     for index in range(world["bullet_count"]):
         _add_bullet(outlook, arena, world["bullets"][index])
+
+
+@inlined
+def _expected_move(outlook: Record, index: int, time: int) -> int:
+    heading: int = outlook["headings"][index]
+    if time < HEADING_LASTS:
+        return heading
+    return heading % JUMP if time < outlook["heading_lasts"][index] else STAY
 
 
 @kernel

@@ -11,6 +11,7 @@ from botdojo.games.ctf.bots.champion.roles import (
     Escort,
     Hunter,
     Interceptor,
+    Roamer,
     Role,
     Runner,
     SecondRunner,
@@ -33,6 +34,8 @@ _ESCORT_RANGE = 8.0
 _SAFE_LEAD = 2
 _LAST_PUSH = 0.6
 """The share of the match after which a team that does not lead sends its ambushers forward."""
+_ALL_OUT_GUARDS = 0.35
+"""What is left of the guards' share in an all-out attack."""
 _LANE_PERIOD = 40.0
 _LANE_NEAREST, _LANE_FARTHEST = 22.0, 45.0
 """How far from the enemy's base a lane is ambushed."""
@@ -59,9 +62,24 @@ class Allocator:
         self._stop_thief()
         self._man(self._ward(), self._guard_quota(alive), "guard")
         self._ambush_lane(alive)
+        spare = self._set_aside(int(alive * self._params.roaming_share))
         self._raid()
-        self._hold_enemy_flag()
+        self._free += spare
+        if self._params.roaming:
+            self._roam()
+        else:
+            self._hold_enemy_flag()
         self._staff.assault.update([s.bot for s in self._soldiers if isinstance(s.role, Runner)])
+
+    @property
+    def _all_out(self) -> bool:
+        """Fast waves refill a defence before a small raid is home, and make our deaths cheap."""
+        seen = self._intel.seen
+        return seen.level.respawn <= self._params.fast_waves and seen.score <= seen.enemy_score
+
+    @property
+    def _escorts(self) -> int:
+        return len(self._soldiers) if self._all_out else self._params.escorts
 
     def _stop_thief(self) -> None:
         seen = self._intel.seen
@@ -86,7 +104,7 @@ class Allocator:
     def _guard_quota(self, alive: int) -> int:
         """A share of the living, which grows with our lead, and the more so as time runs out."""
         seen, p = self._intel.seen, self._params
-        share = p.guard_share
+        share = p.guard_share * (_ALL_OUT_GUARDS if self._all_out else 1)
         if p.play_the_score:
             lead = max(-1, min(seen.score - seen.enemy_score, _SAFE_LEAD))
             share += p.lead_shift * lead * (0.5 + seen.time / seen.level.duration)
@@ -96,7 +114,7 @@ class Allocator:
         """Put sentries where most enemies pass, unless every bot is needed for a late goal."""
         seen, atlas, p = self._intel.seen, self._atlas, self._params
         late = seen.time > _LAST_PUSH * seen.level.duration
-        if p.play_the_score and late and seen.score <= seen.enemy_score:
+        if self._all_out or (p.play_the_score and late and seen.score <= seen.enemy_score):
             return
         if seen.time - self._lane_chosen_at > _LANE_PERIOD:
             from_base = atlas.distances(atlas.cell(atlas.theirs.base_centre))
@@ -144,6 +162,9 @@ class Allocator:
         if flag.carrier:
             self._escort(flag.position)
             self._hunt(self._atlas.ours.score)
+            if self._all_out:  # They make for the carrier, to take the flag on if it falls.
+                for soldier in list(self._free):
+                    self._assign(soldier, Runner())
             if self._params.second_runner:
                 for soldier in self._nearest(home, lambda role: isinstance(role, SecondRunner))[:1]:
                     self._assign(soldier, SecondRunner())
@@ -152,7 +173,7 @@ class Allocator:
         self._hunt(flag.position)
         runners = self._nearest(flag.position, lambda role: isinstance(role, Runner))
         if runners and self._atlas.distance(runners[0].bot.position, flag.position) < _AREA_HELD:
-            del runners[1 + self._params.escorts :]
+            del runners[1 + self._escorts :]
         for soldier in runners:
             self._assign(soldier, Runner())
 
@@ -161,7 +182,7 @@ class Allocator:
             loyalty = _LOYALTY * isinstance(soldier.role, Escort)
             return math.dist(soldier.bot.position, carrier) - loyalty
 
-        for soldier in sorted(self._free, key=gap)[: self._params.escorts]:
+        for soldier in sorted(self._free, key=gap)[: self._escorts]:
             if gap(soldier) < _ESCORT_RANGE:
                 self._assign(soldier, Escort())
 
@@ -181,6 +202,22 @@ class Allocator:
         sent = sum(s.role == hunter and s not in self._free for s in self._soldiers)
         for soldier in self._nearest(prey, lambda role: role == hunter)[: _HUNTERS_AN_ENEMY - sent]:
             self._assign(soldier, hunter)
+
+    def _set_aside(self, count: int) -> list[Soldier]:
+        """Keep some bots out of the raid: those that roam or hunt already, then the rearmost."""
+        by_distance = self._nearest(self._atlas.theirs.flag, lambda role: False)
+        by_distance.sort(key=lambda soldier: isinstance(soldier.role, Roamer | Hunter))
+        spare = by_distance[::-1][:count]
+        self._free = [soldier for soldier in self._free if soldier not in spare]
+        return spare
+
+    def _roam(self) -> None:
+        """Chase every enemy in sight, moving or not. The rest go round the key places."""
+        for index in self._intel.sighted_enemies():
+            self._send_hunters(Hunter(index), self._intel.seen.enemies[index].position)
+        for soldier in list(self._free):
+            role = soldier.role
+            self._assign(soldier, role if isinstance(role, Roamer) else Roamer(soldier.index))
 
     def _hold_enemy_flag(self) -> None:
         ward = self._atlas.theirs.flag

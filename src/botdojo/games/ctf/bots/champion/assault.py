@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from botdojo.core.jit import Array
 from botdojo.games.ctf.bots.champion.intel import Intel
 from botdojo.games.ctf.constants import FIRING_RANGE
 from botdojo.games.ctf.protocol import BotInfo
@@ -12,6 +13,10 @@ RALLY_DISTANCE = 22.0
 _GATHERED = RALLY_DISTANCE + 4
 _TOGETHER = 5.0
 _FRESH_GRAVES = 0.5
+_FRONT = 0.5
+"""The most that a cell of the direct approach adds to the way, for each metre that it is from the
+flag. On open ground that is 60 degrees to each side."""
+_FRONT_TOLL = 4.0
 
 
 class Assault:
@@ -49,6 +54,19 @@ class Assault:
             math.dist(bot.position, other.position) < _TOGETHER for other in self._runners
         )
         return self._wanted > 1 and company < self._wanted
+
+    def detour_tolls(self) -> Array | float:
+        """What keeps a group off the approach from our base, which is where defenders look."""
+        intel, atlas = self._intel, self._intel.atlas
+        if not intel.params.roundabout or self._wanted == 1:
+            return 0.0
+        flag = atlas.cell(intel.seen.enemy_flag.position)
+        to_flag, from_base = (
+            atlas.distances(flag),
+            atlas.distances(atlas.cell(atlas.ours.base_centre)),
+        )
+        direct = from_base + (1 - _FRONT) * to_flag < from_base[flag]
+        return _FRONT_TOLL * (direct & (to_flag < FIRING_RANGE))
 
     def _is_defended(self) -> bool:
         intel = self._intel

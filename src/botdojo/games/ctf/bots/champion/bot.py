@@ -9,7 +9,7 @@ from botdojo.games.ctf.bots.champion.intel import Intel
 from botdojo.games.ctf.bots.champion.plans import Step
 from botdojo.games.ctf.bots.champion.roles import Role, Sentry, Soldier, Staff
 from botdojo.games.ctf.bots.champion.tactics import Tactics
-from botdojo.games.ctf.bots.params import ChampionParams
+from botdojo.games.ctf.bots.params import ChampionParams, OriginalParams
 from botdojo.games.ctf.protocol import Action, Commander, EventType, Observation, State
 from botdojo.games.ctf.sketch import sketch
 
@@ -122,3 +122,9 @@ class Champion(Commander):
         nearly_there = math.dist(at, soldier.heading_for) < _SAME_GOAL
         slack = _SAME_GOAL + _DETOUR * math.dist(at, goal)
         return not nearly_there and math.dist(goal, soldier.heading_for) > slack
+
+
+class Original(Champion):
+    """The sixth-placed commander as its write-up describes it."""
+
+    Params = OriginalParams

@@ -10,7 +10,7 @@ from botdojo.games.ctf.bots.champion.camps import CAMP, MAX_CAMPS, update_camps
 from botdojo.games.ctf.bots.champion.units import UNIT, track
 from botdojo.games.ctf.bots.params import ChampionParams
 from botdojo.games.ctf.constants import RELOAD, RUN_SPEED, SPAWN_PROTECTION, TICK
-from botdojo.games.ctf.protocol import BotInfo, Event, EventType, Observation, State
+from botdojo.games.ctf.protocol import BotInfo, Event, EventType, Observation, Point, State
 
 _AIM_ODDS = {
     Aim.OUR_FLAG: 4.0,
@@ -23,6 +23,7 @@ _BELIEF_PERIOD = 1.5 * TICK
 _LANES_PERIOD = 10.0
 _LANES_LEARNT = 600
 """After this many sightings of moving enemies, their lanes count as much as the predicted ones."""
+_SIGHTED_SECONDS = 2.0
 _GRAVE_RADIUS = 3.0
 _GRAVE_SECONDS = 45.0
 _MOVING = (State.MOVING, State.ATTACKING, State.CHARGING)
@@ -72,6 +73,24 @@ class Intel:
     def posted_enemies(self) -> list[int]:
         """Those that are more likely than not to be standing where we last saw them."""
         return [i for i, odds in enumerate(self.theirs["posted"].tolist()) if odds > 0.5]
+
+    def sighted_enemies(self) -> list[int]:
+        """Those that are in view or only just out of it, and can be shot."""
+        return [
+            index
+            for index, (enemy, unit) in enumerate(zip(self.seen.enemies, self.theirs, strict=True))
+            if enemy.alive and unit["age"] < _SIGHTED_SECONDS and unit["protection"] == 0
+        ]
+
+    def ahead_of(self, index: int, seconds: float) -> Point:
+        """Where an enemy gets to if it keeps on as it was last seen to, as far as it can."""
+        (x, y), unit = self.seen.enemies[index].position, self.theirs[index]
+        if unit["state"] in _MOVING and not unit["posted"]:
+            for _ in range(round(seconds / TICK)):
+                if not self.seen.level.is_free((x + unit["step_x"], y + unit["step_y"])):
+                    break
+                x, y = x + float(unit["step_x"]), y + float(unit["step_y"])
+        return x, y
 
     def _report_thief(self, thief: BotInfo) -> tuple[float, float, float, float, State, float]:
         """Our flag gives its carrier away, seen or not."""

@@ -25,6 +25,7 @@ _APPROACH_CELLS = 10
 _SURE_RANGE = FIRING_RANGE - 1.5
 _CLOSING_IN = 3.0
 _BESIDE = 6.0
+_LEAD_SECONDS = 3.0
 HASTE = 0.1
 """The caution of a bot that is racing the enemy's carrier."""
 
@@ -128,8 +129,9 @@ class Runner(Role):
 
     def propose(self, bot: BotInfo, staff: Staff) -> Step | None:
         if not staff.assault.must_wait(bot):
-            way = shorten(bot.position, staff.way(bot, self.goal(staff)), _SHORT_OF_FLAG)
-            return Charge(bot.name, way, self.label)
+            tolls = staff.tolls(bot, 1.0) + staff.assault.detour_tolls()
+            way = staff.router.way(bot.position, self.goal(staff), tolls)
+            return Charge(bot.name, shorten(bot.position, way, _SHORT_OF_FLAG), self.label)
         if staff.assault.has_gathered(bot):
             return None
         way = shorten(bot.position, staff.way(bot, self.goal(staff)), RALLY_DISTANCE)
@@ -173,9 +175,10 @@ class Sentry(Role):
 
 @dataclass
 class Hunter(Role):
-    """Kills an enemy that stands still, from the cheapest cell to reach that can shoot at it.
+    """Kills an enemy, from the cheapest cell to reach that can shoot at it.
 
-    The risk map makes that a cell outside its cone wherever there is one.
+    The risk map makes that a cell outside its cone wherever there is one. An enemy on the move is
+    hunted where it is going to be.
     """
 
     enemy: int
@@ -183,7 +186,7 @@ class Hunter(Role):
     roams = True
 
     def goal(self, staff: Staff) -> Point:
-        return staff.intel.seen.enemies[self.enemy].position
+        return staff.intel.ahead_of(self.enemy, _LEAD_SECONDS)
 
     def propose(self, bot: BotInfo, staff: Staff) -> Step | None:
         atlas, prey = staff.atlas, self.goal(staff)
@@ -200,6 +203,25 @@ class Hunter(Role):
         if math.dist(bot.position, way[-1]) < _CLOSING_IN:
             return Attack(bot.name, [way[-1], *closer], prey, self.label)
         return Charge(bot.name, way + closer, self.label)
+
+
+@dataclass
+class Roamer(Role):
+    """A hunter with no prey. It makes the round of the places that enemies must come to."""
+
+    stop: int
+    label = "roamer"
+    roams = True
+
+    def goal(self, staff: Staff) -> Point:
+        ours, theirs = staff.atlas.ours, staff.atlas.theirs
+        places = theirs.flag, theirs.score, ours.score, ours.flag
+        return places[self.stop % len(places)]
+
+    def propose(self, bot: BotInfo, staff: Staff) -> Step | None:
+        if staff.atlas.distance(bot.position, self.goal(staff)) < _CLOSING_IN:
+            self.stop += 1
+        return Charge(bot.name, staff.way(bot, self.goal(staff)), self.label)
 
 
 @dataclass

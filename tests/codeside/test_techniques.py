@@ -1,0 +1,127 @@
+"""Positions that come out right with one technique or term on, and wrong with it off."""
+
+import pytest
+
+from botdojo.games.codeside import GAME
+from botdojo.games.codeside.bots.champion.outlook import TERMS
+from botdojo.games.codeside.playback import CodeSidePlayback
+from botdojo.games.codeside.protocol import Item, Weapon
+from botdojo.games.codeside.sketch import sketch
+from botdojo.play.local import play_here
+from tests.codeside.positions import PISTOL, ROCKET, hall, play
+
+RELOADING = {"weapon": Weapon(Item.PISTOL, magazine=8, spread=0.05, fire_timer=50)}
+NO_TERMS = dict.fromkeys(TERMS, 0) | {"path": 0.1, "engaged_path": 0, "mine_blast": False}
+
+DETOUR = """
+    #############
+    #...........#
+    #...........#
+    #..#######..#
+    #...........#
+    #A....a....p#
+    #############
+"""
+PILLAR = """
+    ############
+    #..........#
+    #..........#
+    #..........#
+    #....A.....#
+    #...##.....#
+    #...##...a.#
+    ############
+"""
+NOOK = """
+    ##############
+    #............#
+    #............#
+    #............#
+    ###..........#
+    #............#
+    #A.......a...#
+    ##############
+"""
+LEDGE = """
+    ############
+    #..........#
+    #..........#
+    #.A........#
+    ###........#
+    #..........#
+    #..........#
+    #..........#
+    #..........#
+    #.........a#
+    ############
+"""
+
+
+@pytest.mark.parametrize("toll", [20, 0])
+def test_a_path_goes_round_a_unit_that_blocks_a_corridor(toll):
+    seen, _ = play(sketch(DETOUR), 150, until=lambda seen: not seen.loot, unit_toll=toll)
+    assert bool(seen.my_units[0].weapon) == bool(toll)
+
+
+@pytest.mark.parametrize("height", [8, 4], ids=["over its reach", "through it"])
+@pytest.mark.parametrize("passes", [True, False])
+def test_an_unarmed_unit_gets_past_a_mine_carrier(height, passes):
+    seen = sketch(hall("A.........a.....p", height), a=ROCKET | {"mines": 1})
+    seen, _ = play(seen, 220, until=lambda seen: not seen.loot, patience=60, pass_carriers=passes)
+    assert bool(seen.my_units[0].weapon) == passes
+
+
+@pytest.mark.parametrize(
+    ("term", "weight", "board", "units", "ticks", "heeded"),
+    [
+        ("exposure", 3, PILLAR, {}, 40, lambda me: me.x < 4 and me.y < 1.5),
+        ("head_seen", 3, PILLAR, {}, 40, lambda me: me.x < 4 and me.y < 1.5),
+        ("feet_seen", 3, PILLAR, {}, 40, lambda me: me.x < 4 and me.y < 1.5),
+        ("freedom", 10, NOOK, {}, 25, lambda me: me.x > 3),
+        ("walls", 20, hall("....A.....a", 12), {"a": ROCKET}, 25, lambda me: me.y > 3),
+        (
+            "reload_attack",
+            3,
+            hall("A......a"),
+            {"A": PISTOL, "a": RELOADING},
+            9,
+            lambda me: me.x > 2,
+        ),
+    ],
+)
+def test_each_of_lamas_terms_moves_a_unit(term, weight, board, units, ticks, heeded):
+    def after(weight):
+        seen = sketch(board, **{"A": RELOADING, "a": PISTOL} | units)
+        seen.scores[1] = 5  # With a lead, it has nowhere to go.
+        return play(seen, ticks, **NO_TERMS | {term: weight})[0].my_units[0]
+
+    assert heeded(after(weight))
+    assert not heeded(after(0))
+
+
+@pytest.mark.parametrize("weight", [20, 0])
+def test_it_does_not_drop_off_a_ledge_under_fire(weight):
+    terms = NO_TERMS | {"helpless": weight, "range": 1, "fighting_range": 3}
+    seen, _ = play(sketch(LEDGE, A=RELOADING, a=PISTOL), 40, **terms)
+    assert (seen.my_units[0].y >= 7) == bool(weight)
+
+
+def test_the_original_shows_lamas_terms_in_the_viewer():
+    shown = set()
+    for seed in 8, 39:
+        replay = play_here(
+            GAME, "original:nodes=1500", "greedy", seed=seed, draw=True, preset="Round2"
+        )
+        playback = CodeSidePlayback(replay)
+        terms = (playback.overlay(index, 0).terms for index in range(len(replay.frames)))
+        shown |= {name.split()[-1] for turn in terms for name in turn}
+    assert {
+        "freedom",
+        "helpless",
+        "exposure",
+        "head_seen",
+        "feet_seen",
+        "reload_attack",
+        "walls",
+    } <= shown
+    assert not {"peril", "opening", "mine_threat"} & shown
