@@ -76,9 +76,9 @@ def test_the_dead_are_crosses_and_tips_name_the_owner(duel):
     assert len(crosses) == len(things(playback.state(index).dead))
     row, col, _, _ = next(h for h in things(playback.state(0).hills).tolist() if h[2] == 1)
     assert {
-        "ant of greedy (seat 1)",
-        "dead ant of greedy (seat 1)",
-        f"hill of greedy (seat 1) at row {row}, col {col}",
+        "ant of greedy",
+        "dead ant of greedy",
+        f"hill of greedy at row {row}, col {col}",
     } <= {shape.tip for shape in scene}
 
 

@@ -9,46 +9,16 @@ from playwright.sync_api import expect
 from botdojo.core.replay import Frame, Move, pack
 from botdojo.viewer.pages import saved_page
 from botdojo.viewer.server import replay_app, serving
+from tests.viewer.driving import SETTLED, at_turn, color_at, open_at, point_at
 from tests.viewer.samples import HOSTILE, TURNS, walk
 
 BLUE, ORANGE, GREEN, NOTHING = (63, 172, 255), (255, 154, 37), (0, 255, 0), (0, 0, 0)
-MARGIN = 20
-
-SETTLED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
-PIXEL = """([id, x, y]) =>
-    [...document.getElementById(id).getContext("2d").getImageData(x, y, 1, 1).data].slice(0, 3)"""
 
 
 @pytest.fixture
 def address():
     with serving(replay_app(walk()), 0) as served:
         yield served
-
-
-def on_screen(page, x, y):
-    """Where a point of the unzoomed world is, within the canvas. Its width is what limits it."""
-    box = page.locator("#scene").bounding_box()
-    scale = (box["width"] - 2 * MARGIN) / (TURNS + 1)
-    return MARGIN + x * scale, box["height"] / 2 + (y - 10) * scale
-
-
-def color_at(page, x, y, canvas="scene"):
-    page.evaluate(SETTLED)
-    return tuple(page.evaluate(PIXEL, [canvas, *on_screen(page, x, y)]))
-
-
-def point_at(page, x, y):
-    box, (across, down) = page.locator("#scene").bounding_box(), on_screen(page, x, y)
-    page.mouse.move(box["x"] + across, box["y"] + down)
-
-
-def open_at(page, address, link):
-    page.goto(f"{address}#{link}")
-    expect(page.locator("#series button").first).to_have_text("steps")
-
-
-def at_turn(page, turn):
-    expect(page.locator("#turn")).to_have_text(str(turn))
 
 
 def test_a_link_opens_its_turn_with_all_that_the_bot_thought(page, address):
@@ -179,6 +149,8 @@ def test_no_shape_that_a_bot_can_write_stops_the_player(page):
         b'{"shape": "box", "x": 0, "y": 9, "width": -1, "corner": -1, "color": "__proto__/x"}',
         b'{"shape": "text", "x": 9, "y": 9, "text": "a", "size": 1e300, "alpha": -7}',
         b'{"shape": "dots", "points": [[1, 1]], "origins": [[0, 0], [2, 2]], "radius": -1}',
+        b'{"shape": "sight", "x": 1, "y": 1, "radius": 1e300, "heading": 0, "spread": 1e300}',
+        b'{"shape": "fog", "eyes": [[1e308, 0, 1e99, -9]]}',
         b'{"shape": "box", "x": 5, "y": 5, "color": "#00ff00"}',
     ]
     replay = walk()
@@ -188,3 +160,70 @@ def test_no_shape_that_a_bot_can_write_stops_the_player(page):
         point_at(page, 0.5, 0.5)
         assert color_at(page, 5.5, 5.5) == GREEN
         expect(page.locator("#trouble")).to_be_empty()
+
+
+def test_a_copied_address_shows_the_same_layers(page):
+    """Whichever turn it opens on, and with `O` pressed."""
+    replay = walk()
+    late = b'[DRAW] {"shape": "heat", "layer": "late", "values": [[1]]}\n'
+    replay.frames[35].moves[0].overlay = late
+    with serving(replay_app(replay), 0) as address:
+        for turn in 35, 0:
+            page.goto("about:blank")
+            open_at(page, address, f"turn={turn}")
+            expect(page.get_by_label("late")).not_to_be_checked()
+            expect(page.get_by_label("danger")).to_be_checked()
+        page.keyboard.press("o")
+        expect(page.locator("#layers :checked")).to_have_count(0)
+        expect(page).to_have_url(re.compile("overlays=0"))
+        page.reload()
+        at_turn(page, 0)
+        assert color_at(page, 5.5, 5.5) == NOTHING
+        page.get_by_label("plan").check()
+        expect(page.locator("#layers :checked")).to_have_count(1)
+        assert (color_at(page, 5.5, 5.5), color_at(page, 9.5, 3.5)) == (GREEN, NOTHING)
+
+
+def test_marks_have_a_legend_and_are_stepped_through_by_kind(page, address):
+    open_at(page, address, "turn=0")
+    expect(page.locator("#legend button")).to_have_text(["◆ capture 1", "■ fault 1"])
+    page.get_by_role("button", name="fault").click()
+    page.keyboard.press("]")
+    at_turn(page, 30)
+    expect(page).to_have_url(re.compile("marks=fault"))
+    page.keyboard.press("m")
+    page.keyboard.press("[")
+    at_turn(page, 12)
+
+
+def test_a_narrow_window_keeps_the_caption_and_the_buttons(page, address):
+    for width in 800, 480:
+        page.set_viewport_size({"width": width, "height": 700})
+        open_at(page, address, "turn=12")
+        for part in "#events li", "#series button", "#legend button":
+            expect(page.locator(part).last).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_keyboard_pans_and_shows_its_focus(page, address):
+    open_at(page, address, "turn=3")
+    page.keyboard.press("d")
+    assert color_at(page, 3.5, 0.5) == NOTHING
+    page.keyboard.press("a")
+    assert color_at(page, 3.5, 0.5) == BLUE
+    page.locator("#first").focus()
+    page.keyboard.press("Shift+Tab")
+    expect(page.locator("#timeline")).to_have_css("outline-style", "solid")
+
+
+def test_keys_do_not_act_behind_the_dialog_nor_while_stderr_is_scrolled(page):
+    replay = walk()
+    replay.frames[3].moves[0].log = b"line\n" * 200
+    with serving(replay_app(replay), 0) as address:
+        open_at(page, address, "turn=3")
+        page.keyboard.press("?")
+        page.keyboard.press("End")
+        page.keyboard.press("Escape")
+        page.locator("#log").click()
+        page.keyboard.press("End")
+        expect(page.locator("#log")).not_to_have_js_property("scrollTop", 0)
+        at_turn(page, 3)

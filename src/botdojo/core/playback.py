@@ -29,6 +29,12 @@ class Stage(msgspec.Struct):
     """The natural speed of playback."""
     fog: bool = False
     """Whether a seat's scene differs from the whole truth."""
+    opaque: Sequence[str] = ()
+    """Rows of cells, with `#` where a `Sight` ends."""
+    layers: Sequence[str] = ()
+    """Those that scenes use, so that each has its checkbox from the start."""
+    pointer: str = "x {x}, y {y}"
+    """How to name the place under the pointer. `{col}` and `{row}` are its cell."""
 
 
 class Mark(msgspec.Struct):
@@ -41,6 +47,8 @@ class Mark(msgspec.Struct):
     seat: int
     text: str
     """Shown after the seat's name: "is blown up"."""
+    out: bool = False
+    """Whether the seat is dead from here on."""
 
 
 class Playback(ABC, Generic[BoardT, StateT]):
@@ -56,6 +64,11 @@ class Playback(ABC, Generic[BoardT, StateT]):
     def __init__(self, replay: Replay) -> None:
         self.replay = replay
         self.players = len(replay.seats)
+        bots = [player.bot for player in replay.result.players]
+        self.names = [
+            f"{bot} (seat {seat})" if bots.count(bot) > 1 else bot for seat, bot in enumerate(bots)
+        ]
+        """By seat, what tips and marks call its bot."""
         self.board: BoardT = self._unpack(replay.board, self.board_type)
 
     def state(self, index: int) -> StateT:

@@ -54,6 +54,16 @@ class Cone(_Shape):
     stroke: float = 0.0
 
 
+class Sight(Cone):
+    """A cone that ends at the stage's `opaque` cells."""
+
+
+class Fog(_Shape):
+    """Covers the world, but for what these eyes see: each is (x, y, heading, spread)."""
+
+    eyes: Sequence[tuple[float, float, float, float]]
+
+
 class Line(_Shape):
     points: Sequence[Point]
     stroke: float = 0.08
@@ -102,7 +112,7 @@ class Heat(_Shape):
     values: Sequence[Sequence[float | None]]
 
 
-Shape = Box | Circle | Cone | Line | Arrow | Polygon | Text | Dots | Tiles | Heat
+Shape = Box | Circle | Cone | Sight | Fog | Line | Arrow | Polygon | Text | Dots | Tiles | Heat
 
 
 def seat_color(seat: int) -> str:

@@ -5,6 +5,8 @@ import datetime
 import functools
 import gzip
 import secrets
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +14,12 @@ import jinja2
 
 from botdojo.core.params import show
 from botdojo.core.replay import Replay
+from botdojo.viewer.comparison import Comparison
 from botdojo.viewer.reel import Reel
 
 STATIC = Path(__file__).parent / "static"
+
+_COMPRESSION_LEVEL = 3
 
 
 @functools.cache
@@ -50,16 +55,21 @@ def render(template: str, *, saved: bool = False, **values: Any) -> str:
     )
 
 
-def player_page(replay: Replay, *, trail: list[tuple[str, str]] | None = None) -> str:
-    """The player, which fetches its parts from beside its own address."""
-    return render("player.html", result=replay.result, parts={}, trail=trail or [])
+def player_page(reel: Reel, *, trail: Sequence[tuple[str, str]] = (), command: str = "") -> str:
+    """The player, which fetches its parts from beside its own address. `command` compares bots."""
+    return render("player.html", reel=reel, parts={}, trail=trail, command=command)
 
 
-def saved_page(replay: Replay) -> str:
+def saved_page(replay: Replay, comparison: Comparison | None = None) -> str:
     """The player with the whole replay inside. Parts stay compressed until they are shown."""
-    reel = Reel(replay)
-    parts = {name: _base64(gzip.compress(reel.part(name), 5, mtime=0)) for name in reel.parts}
-    return render("player.html", saved=True, result=replay.result, parts=parts)
+    reel = Reel(replay, comparison)
+    with ThreadPoolExecutor(1) as packer:  # zlib lets the next part be drawn meanwhile.
+        parts = dict(zip(reel.parts, packer.map(_packed, map(reel.part, reel.parts)), strict=True))
+    return render("player.html", saved=True, reel=reel, parts=parts, command="")
+
+
+def _packed(part: bytes) -> str:
+    return _base64(gzip.compress(part, _COMPRESSION_LEVEL, mtime=0))
 
 
 def _number(value: float | None) -> str:

@@ -4,6 +4,8 @@
     timeline               every frame's numbers, and the marks
     scenes/VIEW/CHUNK      a run of scenes, as `all` or a seat saw them
     thoughts/SEAT/CHUNK    what that bot drew, said and logged in the same frames
+    thoughts/other/CHUNK   the same for a bot that it is compared with
+    layers/SEAT            every layer on which that bot ever draws; or `layers/other`
 
 The server answers with one part at a time, and a saved page holds them all.
 """
@@ -15,15 +17,17 @@ import typing
 import zlib
 from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 import msgspec
 
 from botdojo.core.params import show
-from botdojo.core.playback import Mark, wire_text
+from botdojo.core.playback import Mark, Playback, wire_text
 from botdojo.core.replay import Move, Replay
 from botdojo.core.shapes import Shape, encode_json
 from botdojo.play.process.stderr import MAX_GAME_BYTES
 from botdojo.play.replays.files import open_playback
+from botdojo.viewer.comparison import Comparison
 
 _CHUNK_SECONDS = 0.5  # Short, so that a seek waits for little; playing reads ahead.
 _CHUNK_FRAMES = (4, 60)
@@ -37,12 +41,16 @@ _SHAPE_DEFAULTS = {
 
 
 class Reel:
-    def __init__(self, replay: Replay) -> None:
-        self.replay = replay
+    def __init__(self, replay: Replay, comparison: Comparison | None = None) -> None:
+        self.replay, self.comparison = replay, comparison
         self._playback = open_playback(replay)
         self._turnstile = threading.Lock()  # A game's playback need not be safe in threads.
         self._stage = self._playback.stage()
         self._seats = range(len(replay.seats))
+        self._bots = {str(seat): (self._playback, seat) for seat in self._seats}
+        """By the name in a part, where to find a bot's moves."""
+        if comparison:
+            self._bots["other"] = open_playback(comparison.replay), comparison.seat
         self._written = Counter[int]()
         self._capped_at: dict[int, int] = {}
         """By seat, the first frame whose log and overlay were dropped for lack of room."""
@@ -60,14 +68,15 @@ class Reel:
             "header": self._header,
             "timeline": self._timeline,
         }
+        parts |= {f"layers/{bot}": functools.partial(self._layers, bot) for bot in self._bots}
         every_frame = range(len(self.replay.frames))
         for number, start in enumerate(every_frame[:: self._chunk]):
             frames = every_frame[start : start + self._chunk]
             parts[f"scenes/all/{number}"] = functools.partial(self._scenes, frames, None)
-            for seat in self._seats:
-                parts[f"thoughts/{seat}/{number}"] = functools.partial(self._thoughts, frames, seat)
-                if self._stage.fog:
-                    parts[f"scenes/{seat}/{number}"] = functools.partial(self._scenes, frames, seat)
+            for seat in self._seats if self._stage.fog else ():
+                parts[f"scenes/{seat}/{number}"] = functools.partial(self._scenes, frames, seat)
+            for bot in self._bots:
+                parts[f"thoughts/{bot}/{number}"] = functools.partial(self._thoughts, frames, bot)
         return parts
 
     def part(self, name: str) -> bytes:
@@ -83,12 +92,18 @@ class Reel:
     def _header(self) -> dict[str, object]:
         replay, result = self.replay, self.replay.result
         drawing = (move.seat for frame in replay.frames for move in frame.moves if move.overlay)
+        turns = [frame.turn for frame in replay.frames]
+        if turns[:2] == [0, 0]:
+            turns[0] = -1  # A handshake, before the game's own first turn.
         return {
             "fingerprint": self.fingerprint,
             "settings": {name: show(value) for name, value in replay.settings.items()},
             "players": result.players,
             "firstSeat": next((seat for seat in drawing if seat in self._seats), 0),
-            "turns": [frame.turn for frame in replay.frames],
+            "turns": turns,
+            "lastTurn": min(result.turns or turns[-1], turns[-1]),
+            "compared": self.comparison
+            and {"seat": self.comparison.seat, "bot": self.comparison.bot},
             "chunk": self._chunk,
             "stage": self._stage,
             "defaults": _SHAPE_DEFAULTS,
@@ -99,6 +114,7 @@ class Reel:
         playback = open_playback(self.replay)  # Its own, so that scenes need not wait for it.
         stats = [playback.stats(index) for index in range(len(frames))]
         names = dict.fromkeys(name for numbers in stats for name in numbers)
+        differences = self.comparison.marks() if self.comparison else []
         return {
             "stats": [
                 {"name": name, "values": [numbers.get(name, ()) for numbers in stats]}
@@ -107,8 +123,21 @@ class Reel:
             "milliseconds": [
                 [_milliseconds(frame.move(seat)) for seat in self._seats] for frame in frames
             ],
-            "marks": sorted([*playback.marks(), *self._faults()], key=lambda m: m.index),
+            "marks": sorted(
+                [*playback.marks(), *self._faults(), *differences], key=lambda m: m.index
+            ),
         }
+
+    def _layers(self, bot: str) -> list[tuple[str, str]]:
+        """Each layer with the kind of its first shape, in the order of their first use."""
+        playback, seat = self._bots[bot]
+        found: dict[str, Shape] = {}
+        for index in range(len(self.replay.frames)):
+            with self._turnstile:
+                shapes = playback.overlay(index, seat).shapes
+            for shape in shapes:
+                found.setdefault(shape.layer, shape)
+        return [(layer, type(shape).__name__.lower()) for layer, shape in found.items()]
 
     def _faults(self) -> list[Mark]:
         """Each on the last frame where its bot was asked: that is where its last words are."""
@@ -124,13 +153,13 @@ class Reel:
         with self._turnstile:
             return [self._playback.scene(index, seat) for index in frames]
 
-    def _thoughts(self, frames: range, seat: int) -> list[dict[str, object]]:
+    def _thoughts(self, frames: range, bot: str) -> list[dict[str, object]]:
         with self._turnstile:
-            return [self._thought(index, seat) for index in frames]
+            return [self._thought(index, *self._bots[bot]) for index in frames]
 
-    def _thought(self, index: int, seat: int) -> dict[str, object]:
-        overlay = self._playback.overlay(index, seat)
-        move = self.replay.frames[index].move(seat) or Move(seat, None)
+    def _thought(self, index: int, playback: Playback[Any, Any], seat: int) -> dict[str, object]:
+        overlay = playback.overlay(index, seat)
+        move = playback.replay.frames[index].move(seat) or Move(seat, None)
         return {
             "shapes": overlay.shapes,
             "terms": list(overlay.terms.items()),
@@ -139,7 +168,7 @@ class Reel:
             "nodes": sum(move.nodes),
             "log": move.log.decode(errors="replace"),
             "input": wire_text(move.input or b""),
-            "reply": self._playback.reply_text(move.reply) if move.reply else "",
+            "reply": playback.reply_text(move.reply) if move.reply else "",
         }
 
 

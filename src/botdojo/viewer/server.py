@@ -15,6 +15,7 @@ from fastapi.staticfiles import StaticFiles
 from botdojo.core.errors import UserError
 from botdojo.core.replay import Replay
 from botdojo.play.process.launch import LOOPBACK
+from botdojo.viewer.comparison import Comparison
 from botdojo.viewer.pages import STATIC, player_page, render
 from botdojo.viewer.reel import Reel
 
@@ -45,13 +46,13 @@ def part_response(reel: Reel, name: str, fingerprint: str) -> Response:
     return Response(reel.part(name), media_type="application/json")
 
 
-def replay_app(replay: Replay) -> FastAPI:
+def replay_app(replay: Replay, comparison: Comparison | None = None) -> FastAPI:
     """The player, for one replay."""
-    app, reel = new_app(), Reel(replay)
+    app, reel = new_app(), Reel(replay, comparison)
 
     @app.get("/")
     def page() -> Response:
-        return HTMLResponse(player_page(replay))
+        return HTMLResponse(player_page(reel))
 
     @app.get("/{name:path}")
     def part(name: str, of: str = "") -> Response:

@@ -81,7 +81,7 @@ def results_app(folder: Path) -> FastAPI:
         with Store(folder) as store:
             found = store.run(run)
             if reel := reel_of(store, found, game):
-                return HTMLResponse(player_page(reel.replay, trail=_trail(found)))
+                return HTMLResponse(player_page(reel, trail=_trail(found)))
             played = store.game(found.id, game)
         command = reports.play_command(found.plan, played)
         return HTMLResponse(render("game.html", game=played, command=command, trail=_trail(found)))

@@ -64,14 +64,14 @@ class AntsPlayback(Playback[Board, State]):
             ants = {(row, col): owner for row, col, owner, _ in things(state.ants).tolist()}
             left = things(state.hills).tolist()
             for row, col, owner, _ in (h for h in things(hills).tolist() if h not in left):
-                loser = self.replay.result.players[owner].bot
+                loser = self.names[owner]
                 razer = ants.get((row, col), owner)
                 marks.append(Mark(index, "capture", razer, f"razes a hill of {loser}"))
             hills = state.hills
         for seat, fate in enumerate(self.board.fates):
             if fate == "eliminated":
                 index = min(max(self.board.last_turns[seat] + 1, 0), len(self.replay.frames) - 1)
-                marks.append(Mark(index, "kill", seat, "loses its last ant"))
+                marks.append(Mark(index, "kill", seat, "loses its last ant", out=True))
         return sorted(marks, key=lambda mark: mark.index)
 
     def requests(self, seat: int) -> Iterator[tuple[int, Request]]:
@@ -102,8 +102,7 @@ class AntsPlayback(Playback[Board, State]):
 
     @functools.cached_property
     def _painter(self) -> Painter:
-        names = [f"{p.bot} (seat {seat})" for seat, p in enumerate(self.replay.result.players)]
-        return Painter(self.board, self._first_hills, names)
+        return Painter(self.board, self._first_hills, self.names)
 
     def _sight(self, state: State, seat: int) -> Grid:
         own = cells(state.ants, self.torus)[things(state.ants)["owner"] == seat]

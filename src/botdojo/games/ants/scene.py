@@ -16,6 +16,7 @@ _HILL_RADIUS = 1.3
 _CROSS_RADIUS = 0.6
 _FOOD_COLOR = "#f3e9c6"
 _NEVER_SEEN_COLOR = "#000000"
+_POINTER = "row {row}, col {col}"
 
 
 class View(NamedTuple):
@@ -35,7 +36,7 @@ class Painter:
         rows, cols = self._torus.rows, self._torus.cols
         shapes: list[Shape] = [Box(0, 0, cols, rows, color="floor")]
         shapes.append(tiles(self._board.water_grid(), "water"))
-        return Stage(cols, rows, shapes, turns_per_second=12, fog=True)
+        return Stage(cols, rows, shapes, turns_per_second=12, fog=True, pointer=_POINTER)
 
     def scene(self, state: State, view: View | None) -> list[Shape]:
         visible = np.ones(self._torus.rows * self._torus.cols, bool)

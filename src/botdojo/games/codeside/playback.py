@@ -1,5 +1,6 @@
 """CodeSide replays as scenes, numbers, marks and bot input."""
 
+import functools
 import io
 import math
 from collections.abc import Iterator, Sequence
@@ -11,11 +12,13 @@ from botdojo.core.errors import ProtocolError, UserError
 from botdojo.core.overlay import Overlay
 from botdojo.core.playback import Mark, Playback, Stage
 from botdojo.core.replay import Replay
-from botdojo.core.shapes import Shape
+from botdojo.core.shapes import Shape, seat_color
 from botdojo.games.codeside import scene
+from botdojo.games.codeside.kills import causes
 from botdojo.games.codeside.messages import ReplyFramer, drawings
+from botdojo.games.codeside.scene import Owner
 from botdojo.games.codeside.snapshot import Snapshot, token_request, view_request
-from botdojo.games.codeside.view import EventKind, State, UnitAction
+from botdojo.games.codeside.view import EventKind, State, Unit, UnitAction
 from botdojo.games.codeside.wire import Reader, read_arena, read_lists
 
 
@@ -42,15 +45,22 @@ class CodeSidePlayback(Playback[bytes, Snapshot]):
     def stage(self) -> Stage:
         level, speed = self.arena.level, self.arena.properties.ticks_per_second
         shapes = scene.level_shapes(level)
-        return Stage(level.width, level.height, shapes, y_up=True, turns_per_second=speed)
+        return Stage(
+            level.width,
+            level.height,
+            shapes,
+            y_up=True,
+            turns_per_second=speed,
+            layers=[scene.SPREAD],
+        )
 
     def scene(self, index: int, seat: int | None = None) -> list[Shape]:
         index %= len(self.replay.frames)
         state = self.position(index)
-        shapes = scene.state_shapes(state, self.arena.properties)
+        shapes = scene.state_shapes(state, self.arena.properties, self._owner)
         for age in range(min(scene.AFTERGLOW, index + 1)):
             for event in self.state(index - age).events:
-                shapes += scene.event_shapes(event, age)
+                shapes += scene.event_shapes(event, age, self._owner)
         return shapes
 
     def stats(self, index: int) -> dict[str, Sequence[float]]:
@@ -74,21 +84,37 @@ class CodeSidePlayback(Playback[bytes, Snapshot]):
                     yield index, view_request(player, self.board, snapshot, ReplyFramer())
 
     def marks(self) -> list[Mark]:
-        marks, before = [], self.position(0)
+        marks = []
         for index in range(1, len(self.replay.frames)):
             events = self.state(index).events
-            deadly = any(event.kind in (EventKind.HIT, EventKind.EXPLOSION) for event in events)
-            if not deadly:
-                continue
-            state = self.position(index)
-            seats, alive = list(before.scores), {unit.id for unit in state.units}
-            marks += [
-                Mark(index, "kill", seats.index(unit.player), f"loses unit {unit.id}")
-                for unit in before.units
-                if unit.id not in alive
-            ]
-            before = state
+            if any(event.kind in (EventKind.HIT, EventKind.EXPLOSION) for event in events):
+                before, alive = self.position(index - 1), self.position(index).units
+                marks += [
+                    self._death(index, unit, before)
+                    for unit in before.units
+                    if all(unit.id != other.id for other in alive)
+                ]
         return marks
+
+    def _death(self, index: int, unit: Unit, before: State) -> Mark:
+        weapons: dict[str, list[str]] = {}
+        for player, item in causes(unit, before, self.state(index).events, self.arena.properties):
+            whose = "its own" if player == unit.player else f"{self._owner(player).name}'s"
+            weapons.setdefault(whose, []).append(scene.name_of(item))
+        blame = " and ".join(f"{whose} {' and '.join(items)}" for whose, items in weapons.items())
+        text = f"loses unit {unit.id} to {blame}" if blame else f"loses unit {unit.id}"
+        out = all(other.player != unit.player for other in self.position(index).units)
+        return Mark(index, "kill", list(before.scores).index(unit.player), text, out)
+
+    @functools.cached_property
+    def _owners(self) -> dict[int, Owner]:
+        seats = enumerate(zip(self.position(0).scores, self.names, strict=False))
+        return {player: Owner(name, seat_color(seat)) for seat, (player, name) in seats}
+
+    def _owner(self, player: int) -> Owner:
+        if player not in self._owners:
+            raise _damaged(f"there is no player {player}")
+        return self._owners[player]
 
     def reply_text(self, reply: bytes) -> str:
         try:

@@ -2,9 +2,10 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
-from botdojo.core.shapes import Box, Circle, Cone, Line, Polygon, Shape, Tiles, seat_color
+from botdojo.core.shapes import Box, Circle, Cone, Line, Polygon, Shape, Tiles
 from botdojo.games.codeside.settings import Properties
 from botdojo.games.codeside.view import (
     Bullet,
@@ -26,8 +27,17 @@ AFTERGLOW = 14
 _ITEM_COLORS = ("#e8e3d3", "#7fd1e8", "danger", "good", "muted")
 _BARRELS = ((0.6, 0.14), (0.95, 0.16), (1.0, 0.3))
 """Length and thickness by weapon."""
+SPREAD = "spread"
+"""The layer of the guns' cones."""
 _DARK = "floor/dark"
 _TRAIL_SECONDS = 0.03
+
+
+class Owner(NamedTuple):
+    """A player as the viewer shows it."""
+
+    name: str
+    color: str
 
 
 def name_of(item: Item | MineState) -> str:
@@ -80,17 +90,18 @@ def _jump_pad(x: int, y: int) -> list[Shape]:
     return [Line(spring, color="muted"), Box(x, y + 0.78, 1, 0.22, corner=0.1, color="info")]
 
 
-def state_shapes(state: State, properties: Properties) -> list[Shape]:
-    colors = {player: seat_color(seat) for seat, player in enumerate(state.scores)}
+def state_shapes(
+    state: State, properties: Properties, owner_of: Callable[[int], Owner]
+) -> list[Shape]:
     shapes: list[Shape] = []
     for box in state.loot:
         shapes += _loot(box, properties)
     for mine in state.mines:
-        shapes += _mine(mine, properties, colors[mine.player])
+        shapes += _mine(mine, properties, owner_of(mine.player))
     for unit in state.units:
-        shapes += _unit(unit, properties, colors[unit.player])
+        shapes += _unit(unit, properties, owner_of(unit.player))
     for bullet in state.bullets:
-        shapes += _bullet(bullet, properties, colors[bullet.player])
+        shapes += _bullet(bullet, properties, owner_of(bullet.player))
     return shapes
 
 
@@ -113,10 +124,10 @@ def _loot(box: Loot, properties: Properties) -> list[Shape]:
     return [Polygon([*outline, (left + 0.2, y + 0.05)], color=color, tip=tip)]
 
 
-def _mine(mine: Mine, properties: Properties, color: str) -> list[Shape]:
+def _mine(mine: Mine, properties: Properties, owner: Owner) -> list[Shape]:
     radius, centre = properties.mine_explosion_radius, mine.y + properties.mine_height / 2
     light = "muted" if mine.state == MineState.PREPARING else "danger"
-    tip = f"mine, {name_of(mine.state)}"
+    color, tip = owner.color, f"{owner.name}'s mine, {name_of(mine.state)}"
     shapes: list[Shape] = [
         Cone(
             mine.x, mine.y, properties.mine_width * 0.7, math.pi / 2, math.pi, color=color, tip=tip
@@ -129,14 +140,15 @@ def _mine(mine: Mine, properties: Properties, color: str) -> list[Shape]:
     return shapes
 
 
-def _unit(unit: Unit, properties: Properties, color: str) -> list[Shape]:
+def _unit(unit: Unit, properties: Properties, owner: Owner) -> list[Shape]:
     width, height, weapon = properties.unit_width, properties.unit_height, unit.weapon
     left, top, centre = unit.x - width / 2, unit.y + height, unit.y + height / 2
     angle = 0.0 if unit.walked_right else math.pi
     if weapon and weapon.angle is not None:
         angle = weapon.angle
     share = min(max(unit.health / properties.unit_max_health, 0.0), 1.0)
-    tip = f"unit {unit.id}: {unit.health} health, {unit.mines} mines"
+    color = owner.color
+    tip = f"{owner.name}'s unit {unit.id}: {unit.health} health, {unit.mines} mines"
     if weapon:
         tip += f", {name_of(weapon.kind)} with {weapon.magazine}"
         tip += f", ready in {weapon.fire_timer:.2f} s" if weapon.fire_timer else ", ready"
@@ -157,31 +169,33 @@ def _unit(unit: Unit, properties: Properties, color: str) -> list[Shape]:
         barrel = [(unit.x, centre)]
         barrel.append((unit.x + length * math.cos(angle), centre + length * math.sin(angle)))
         shapes += [
-            Cone(
-                unit.x, centre, 5, angle, 2 * weapon.spread, color=color, alpha=0.1, layer="spread"
-            ),
+            Cone(unit.x, centre, 5, angle, 2 * weapon.spread, color=color, alpha=0.1, layer=SPREAD),
             Line(barrel, thickness, color=_ITEM_COLORS[weapon.kind], id=f"{name}gun"),
         ]
     return shapes
 
 
-def _bullet(bullet: Bullet, properties: Properties, color: str) -> list[Shape]:
+def _bullet(bullet: Bullet, properties: Properties, owner: Owner) -> list[Shape]:
     size, head = properties.weapons[bullet.weapon].bullet_size, (bullet.x, bullet.y)
     tail = (bullet.x - bullet.vx * _TRAIL_SECONDS, bullet.y - bullet.vy * _TRAIL_SECONDS)
+    tip = f"from {owner.name}'s {name_of(bullet.weapon)}"
     return [
-        Line([tail, head], size * 0.6, color=color, alpha=0.55),
-        Circle(*head, size * 0.7, color=_ITEM_COLORS[bullet.weapon], tip=name_of(bullet.weapon)),
+        Line([tail, head], size * 0.6, color=owner.color, alpha=0.55),
+        Circle(*head, size * 0.7, color=_ITEM_COLORS[bullet.weapon], tip=tip),
     ]
 
 
-def event_shapes(event: Event, age: int) -> list[Shape]:
+def event_shapes(event: Event, age: int, owner_of: Callable[[int], Owner]) -> list[Shape]:
     """What is left of an event after `age` ticks."""
     x, y, radius, fade = event.x, event.y, event.size, 1 - age / AFTERGLOW
     if event.kind == EventKind.EXPLOSION:
-        side = 2 * radius
+        square, (name, color) = (
+            (x - radius, y - radius, 2 * radius, 2 * radius),
+            owner_of(event.detail),
+        )
         return [
-            Box(x - radius, y - radius, side, side, corner=0.3, color="danger", alpha=0.3 * fade),
-            Circle(x, y, radius * (1 - 0.6 * fade), color="#ffb347", alpha=0.7 * fade),
+            Box(*square, corner=0.3, color=color, alpha=0.3 * fade, tip=f"{name}'s blast"),
+            Circle(x, y, radius * (1 - 0.6 * fade), color=f"{color}/light", alpha=0.7 * fade),
         ]
     if event.kind == EventKind.HIT and (x or y):  # The original's replays do not say where.
         return [Circle(x, y, 0.7 - 0.5 * fade, 0.08, color="warn", alpha=fade)]

@@ -4,38 +4,70 @@ import functools
 import math
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from botdojo.core.playback import Stage
-from botdojo.core.shapes import Box, Circle, Line, Polygon, Shape, Text, Tiles, seat_color
-from botdojo.games.ctf.cones import Cones
+from botdojo.core.shapes import (
+    Box,
+    Circle,
+    Fog,
+    Line,
+    Polygon,
+    Shape,
+    Sight,
+    Text,
+    Tiles,
+    seat_color,
+)
 from botdojo.games.ctf.constants import (
+    FIRING_RANGE,
     FLAG_REACH,
     LOW,
+    NARROW_CONE,
     RAISED_FLAG_REACH,
-    TEAMS,
     TICK,
+    WIDE_CONE,
     EventType,
     State,
 )
 from botdojo.games.ctf.level import Level, Point
-from botdojo.games.ctf.snapshot import UNIT, BotRow, Snapshot, seconds, team_of
+from botdojo.games.ctf.snapshot import UNIT, Snapshot, TeamRow, seconds, team_of
 from botdojo.games.ctf.state import NOBODY
-from botdojo.games.ctf.wire import bot_names
 
 _SHADOW = 0.3
-_BODY = 0.65
+_BODY = 0.75
 """Bots are drawn larger than they are."""
 _GHOST_SECONDS = 10.0
 _CENTIMETRE = UNIT // 100
+_CONES, _ORDERS = "view cones", "(orders)"
+_LOOKS = (round(WIDE_CONE, 3), 0.07), (round(NARROW_CONE, 3), 0.14)
+"""A cone's spread and opacity, wide and narrow."""
+_STATE_NAMES = {state: state.name.lower().replace("_", " ") for state in State}
+_KEPT_FIGURES = 512
+"""Bots stand still, and each view of a frame shows the same ones."""
+
+_Pose = tuple[int, int, int, int, State, int]
+"""A bot's place and facing in a snapshot's units, its state, and whether its cone is narrow."""
+
+
+class _Figure(NamedTuple):
+    eye: tuple[float, float, float, float]
+    cone: Shape
+    body: list[Shape]
 
 
 class Painter:
-    def __init__(self, level: Level) -> None:
+    """Teams go by their seats' names and colours, not as Red and Blue. `Red3` is its "bot 3"."""
+
+    def __init__(self, level: Level, seat_names: Sequence[str]) -> None:
         self.level = level
-        self.names = bot_names(level)
-        self._cones = Cones(level)
+        self._owners = [seat_names[team_of(team)] for team in (0, 1)]
+        self._teams = [team for team, side in enumerate(level.sides) for _ in range(side.bots)]
+        self.names = [f"bot {number}" for side in level.sides for number in range(side.bots)]
+        self.full_names = [f"{self._owners[self.team(i)]}'s {n}" for i, n in enumerate(self.names)]
+        self._figure = functools.lru_cache(_KEPT_FIGURES)(self._draw_figure)
 
     def stage(self) -> Stage:
         level = self.level
@@ -47,7 +79,7 @@ class Painter:
                 for y, x in np.argwhere(level.heights == LOW).tolist()
             ),
         ]
-        for team, (name, side) in enumerate(zip(TEAMS, level.sides, strict=True)):
+        for team, (name, side) in enumerate(zip(self._owners, level.sides, strict=True)):
             (left, top), (right, bottom) = side.base
             area, color = (left, top, right - left, bottom - top), _color(team)
             shapes += [
@@ -57,26 +89,40 @@ class Painter:
                 Circle(*side.score, RAISED_FLAG_REACH, color=color, alpha=0.25),
                 Text(*side.score, "+1", 1.5, color=color, tip=f"{name} scores here"),
             ]
-        return Stage(level.width, level.height, shapes, turns_per_second=1 / TICK, fog=True)
+        return Stage(
+            *(level.width, level.height, shapes),
+            turns_per_second=1 / TICK,
+            fog=True,
+            opaque=["".join(row) for row in np.where(level.heights > LOW, "#", " ").tolist()],
+            layers=[_CONES, _ORDERS],
+        )
 
     def scene(self, recent: Sequence[Snapshot], viewer: int | None) -> list[Shape]:
         """The last of some snapshots, with the shots of them all. `viewer` is a team."""
         now = recent[-1]
-        living = [index for index, bot in enumerate(now.bots) if bot.state != State.DEAD]
-        friends = [index for index in living if viewer in (None, self._team(index))]
-        shown = [i for i in living if i in friends or now.bots[i].known_frame == now.frame]
-        shapes: list[Shape] = []
-        if viewer is not None:
-            shapes.append(self._fog([now.bots[index] for index in friends]))
-            shapes += (self._ghost(now, index) for index in living if index not in shown)
-        shapes += (self._cone(now, index, viewer) for index in shown)
+        figures, ghosts, eyes = [], [], []
+        for index, bot in enumerate(now.bots):
+            if bot.state == State.DEAD:
+                continue
+            if viewer is None or viewer == self._teams[index]:
+                pose = bot.x, bot.y, bot.face_x, bot.face_y, bot.state, bot.narrow
+                figures.append(self._figure(index, pose, now.labels[index]))
+                eyes.append(figures[-1].eye)
+            elif bot.known_frame == now.frame:
+                known = bot.known_x, bot.known_y, bot.known_face_x, bot.known_face_y
+                narrow = bot.known_state == State.DEFENDING
+                figures.append(self._figure(index, (*known, bot.known_state, narrow), ""))
+            else:
+                ghosts.append(self._ghost(now, index))
+        shapes = [*self._aims(now)] if viewer is None else [Fog(eyes, color="fog"), *ghosts]
+        shapes += [figure.cone for figure in figures]
         for age, snapshot in enumerate(reversed(recent)):
-            shapes += self._shots(snapshot, viewer, alpha=1 - age / len(recent))
-        for index in shown:
-            shapes += self._body(now, index, viewer)
-        for team in 0, 1:
-            shapes += _flag(now, team)
-        shapes += (self._label(now, index) for index in friends if now.labels[index])
+            if snapshot.events:
+                shapes += self._shots(snapshot, viewer, alpha=1 - age / len(recent))
+        for figure in figures:
+            shapes += figure.body
+        for team, row in enumerate(now.teams):
+            shapes += _flag(row, team, self._owners[team])
         return shapes
 
     def _shadows(self) -> Iterator[Shape]:
@@ -86,29 +132,39 @@ class Painter:
                 depth = min(1, self.level.height - y - _SHADOW)
                 yield Box(wall.start() + _SHADOW, y + _SHADOW, width, depth, color="floor/dark")
 
-    def _team(self, index: int) -> int:
-        return int(index >= self.level.sides[0].bots)
+    def team(self, index: int) -> int:
+        return self._teams[index]
 
-    def _pose(self, now: Snapshot, index: int, viewer: int | None) -> tuple[Point, float, State]:
-        """A bot's place, heading and state, as far as the viewer knows them."""
+    def _place(self, now: Snapshot, index: int, viewer: int | None) -> Point:
+        """Where a bot is, as far as the viewer knows."""
         bot = now.bots[index]
-        if viewer in (None, self._team(index)):
-            return _at(bot.x, bot.y), math.atan2(bot.face_y, bot.face_x), bot.state
-        heading = math.atan2(bot.known_face_y, bot.known_face_x)
-        return _at(bot.known_x, bot.known_y), heading, bot.known_state
+        known = viewer in (None, self._teams[index])
+        return _at(bot.x, bot.y) if known else _at(bot.known_x, bot.known_y)
 
-    def _cone(self, now: Snapshot, index: int, viewer: int | None) -> Shape:
-        at, heading, state = self._pose(now, index, viewer)
-        friend = viewer in (None, self._team(index))
-        narrow = bool(now.bots[index].narrow) if friend else state == State.DEFENDING
-        points = self._cones.outline(at, heading, narrow)
-        color, alpha = _color(self._team(index)), 0.14 if narrow else 0.07
-        return Polygon(points, color=color, alpha=alpha, layer="view cones", id=f"cone{index}")
+    def _draw_figure(self, index: int, pose: _Pose, order: str) -> _Figure:
+        (x, y), (state, narrow) = _at(pose[0], pose[1]), pose[4:]
+        heading, color = round(math.atan2(pose[3], pose[2]), 2), _color(self._teams[index])
+        muzzle = round(x + 1.1 * math.cos(heading), 2), round(y + 1.1 * math.sin(heading), 2)
+        tip = f"{self.full_names[index]}: {_STATE_NAMES[state]}" + (order and f"\norder: {order}")
+        body: list[Shape] = [
+            Line([(x, y), muzzle], 0.28, color=f"{color}/light", id=f"g{index}"),
+            Circle(x, y, _BODY, color=color, id=f"b{index}", tip=tip),
+        ]
+        if state in (State.TAKING_ORDERS, State.HOLDING):
+            body.append(Circle(x, y, _BODY / 2, color="floor", id=f"f{index}"))
+        if order:
+            below, light = round(y + 1.4, 2), f"{color}/light"
+            body.append(Text(x, below, order, 0.8, color=light, layer=_ORDERS, id=f"o{index}"))
+        spread, alpha = _LOOKS[bool(narrow)]
+        view = x, y, FIRING_RANGE, heading, spread
+        cone = Sight(*view, color=color, alpha=alpha, layer=_CONES, id=f"c{index}")
+        return _Figure((x, y, heading, spread), cone, body)
 
-    def _fog(self, friends: Sequence[BotRow]) -> Shape:
-        poses = [(b.position, math.atan2(b.face_y, b.face_x), bool(b.narrow)) for b in friends]
-        cells = np.where(self._cones.unseen(poses), b"#", b".")
-        return Tiles([row.tobytes().decode() for row in cells], {"#": "fog"}, layer="fog")
+    def _aims(self, now: Snapshot) -> Iterator[Shape]:
+        for index, bot in enumerate(now.bots):
+            if bot.state == State.SHOOTING and bot.target != NOBODY:
+                aim = [self._place(now, index, None), self._place(now, bot.target, None)]
+                yield Line(aim, 0.06, color=_color(self._teams[index]), alpha=0.7, id=f"a{index}")
 
     def _ghost(self, now: Snapshot, index: int) -> Shape:
         bot = now.bots[index]
@@ -117,50 +173,26 @@ class Painter:
             *_at(bot.known_x, bot.known_y),
             _BODY,
             0.12,
-            color=_color(self._team(index)),
+            color=_color(self.team(index)),
             alpha=round(min(max(1 - age / _GHOST_SECONDS, 0.2), 1), 2),
-            tip=f"{self.names[index]}, seen {age:.1f} s ago",
+            tip=f"{self.full_names[index]}, seen {age:.1f} s ago",
         )
 
     def _shots(self, then: Snapshot, viewer: int | None, alpha: float) -> Iterator[Shape]:
         for event in then.events:
             if event.type == EventType.KILLED:
                 gun, body = (
-                    self._pose(then, i, viewer)[0] for i in (event.instigator, event.subject)
+                    self._place(then, i, viewer) for i in (event.instigator, event.subject)
                 )
-                color = _color(self._team(event.instigator))
+                color = _color(self.team(event.instigator))
                 yield Line([gun, body], 0.18, color=f"{color}/light", alpha=alpha)
                 yield Circle(*body, 2 - alpha, 0.2, color="danger", alpha=alpha)
 
-    def _body(self, now: Snapshot, index: int, viewer: int | None) -> Iterator[Shape]:
-        (x, y), heading, state = self._pose(now, index, viewer)
-        color, target = _color(self._team(index)), now.bots[index].target
-        if viewer is None and state == State.SHOOTING and target != NOBODY:
-            aim = [(x, y), self._pose(now, target, viewer)[0]]
-            yield Line(aim, 0.06, color=color, alpha=0.7, id=f"aim{index}")
-        muzzle = round(x + 1.1 * math.cos(heading), 2), round(y + 1.1 * math.sin(heading), 2)
-        yield Line([(x, y), muzzle], 0.28, color=f"{color}/light", id=f"gun{index}")
-        tip = f"{self.names[index]}: {state.name.lower().replace('_', ' ')}"
-        frozen = state in (State.TAKING_ORDERS, State.HOLDING)
-        if viewer in (None, self._team(index)) and now.labels[index]:
-            tip += f"\norder: {now.labels[index]}"
-        yield Circle(x, y, _BODY + 0.15, color=f"{color}/dark", id=f"rim{index}")
-        yield Circle(x, y, _BODY, color=color, id=f"bot{index}", tip=tip)
-        if frozen:
-            yield Circle(x, y, _BODY / 2, color="floor", id=f"frozen{index}", tip=tip)
 
-    def _label(self, now: Snapshot, index: int) -> Shape:
-        x, y = _at(now.bots[index].x, now.bots[index].y)
-        color = f"{_color(self._team(index))}/light"
-        y = round(y + 1.4, 2)
-        return Text(x, y, now.labels[index], 0.8, color=color, layer="(orders)", id=f"label{index}")
-
-
-def _flag(now: Snapshot, team: int) -> list[Shape]:
-    row = now.teams[team]
+def _flag(row: TeamRow, team: int, owner: str) -> list[Shape]:
     x, y = _at(row.flag_x, row.flag_y)
     cloth = [(x, y - 2.4), (x + 1.7, y - 1.8), (x, y - 1.2)]
-    tip = f"{TEAMS[team]}'s flag"
+    tip = f"{owner}'s flag"
     if row.carrier == NOBODY and row.flag_timer:
         tip += f"\ngoes home in {seconds(row.flag_timer):.0f} s"
     return [

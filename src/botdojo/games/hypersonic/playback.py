@@ -1,5 +1,6 @@
 """Reading a Hypersonic replay."""
 
+import functools
 from collections.abc import Iterator, Sequence
 
 from botdojo.core.engine import Request
@@ -8,6 +9,7 @@ from botdojo.core.playback import Mark, Playback, Stage
 from botdojo.core.shapes import Shape
 from botdojo.games.hypersonic import scene
 from botdojo.games.hypersonic.protocol import Observation, parse_board, request_for
+from botdojo.games.hypersonic.scene import Blasts
 from botdojo.games.hypersonic.settings import HEIGHT, MAX_PLAYERS, WIDTH
 from botdojo.games.hypersonic.snapshot import Snapshot
 
@@ -16,11 +18,11 @@ class HypersonicPlayback(Playback[None, Snapshot]):
     state_type = Snapshot
 
     def stage(self) -> Stage:
-        return Stage(WIDTH, HEIGHT, scene.ground(self._seen(0)))
+        return Stage(WIDTH, HEIGHT, scene.ground(self._seen(0)), pointer="x {col}, y {row}")
 
     def scene(self, index: int, seat: int | None = None) -> list[Shape]:
-        state = self.state(index)
-        return scene.draw(self._seen(index), state.points, state.flames)
+        points = self.state(index).points
+        return scene.draw(self._seen(index), points, self._blasts(index), self._names)
 
     def stats(self, index: int) -> dict[str, Sequence[float]]:
         seen = self._seen(index)
@@ -45,12 +47,27 @@ class HypersonicPlayback(Playback[None, Snapshot]):
         }
         return sorted(
             (
-                Mark(lasted[seat], "kill", seat, "is blown up")
+                self._death(lasted[seat], seat)
                 for seat, about in enumerate(self.replay.seats)
                 if seat in lasted and seat not in survivors and not about.fault
             ),
             key=lambda mark: mark.index,
         )
+
+    def _death(self, index: int, seat: int) -> Mark:
+        stood = {(p.x, p.y) for p in self._seen(index - 1).players if p.id == seat}
+        owners = {bomb.owner for bomb, cells in self._blasts(index).items() if stood & {*cells}}
+        whose = ["its own" if each == seat else f"{self._names[each]}'s" for each in sorted(owners)]
+        blame = f" by {' and '.join(whose)} bomb" if whose else ""
+        return Mark(index, "kill", seat, f"is blown up{blame}", out=True)
+
+    def _blasts(self, index: int) -> Blasts:
+        flames = self.state(index).flames
+        return scene.blasts_of(self._seen(index - 1), flames) if flames else {}
+
+    @functools.cached_property
+    def _names(self) -> list[str]:
+        return self.names + ["nobody"] * (MAX_PLAYERS - self.players)
 
     def _seen(self, index: int) -> Observation:
         try:

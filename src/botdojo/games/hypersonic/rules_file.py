@@ -179,7 +179,9 @@ def follow(state: Record, seen: Record) -> None:
 
 def picture(state: Record) -> list[Shape]:
     seen = observe(state["world"][None])
-    return scene.ground(seen) + scene.draw(seen, state["world"]["points"].tolist(), [])
+    points = state["world"]["points"].tolist()
+    names = [f"player {seat}" for seat in range(len(points))]
+    return scene.ground(seen) + scene.draw(seen, points, {}, names)
 
 
 def place_of(state: Record, player: int, move: int) -> Point:

@@ -7,9 +7,13 @@ from botdojo.games.hypersonic.protocol import WALL, Bomb, Item, Observation, Pla
 from botdojo.games.hypersonic.settings import EXTRA_BOMB, EXTRA_RANGE, HEIGHT, WIDTH
 
 _DARK, _LIGHT = "#14161c", "#f4f1e8"
-_FLAME, _FLAME_CORE = "#ff7a2f", "#ffe08a"
+_SPARK = "#ffe08a"
 _ITEM_COLORS = {EXTRA_RANGE: "#ffb347", EXTRA_BOMB: "#7fd6ff"}
 _ITEM_NAMES = {0: "nothing", EXTRA_RANGE: "extra range", EXTRA_BOMB: "an extra bomb"}
+
+Cell = tuple[int, int]
+Blasts = dict[Bomb, list[Cell]]
+"""The cells that each bomb burnt."""
 
 
 def centre(x: int, y: int) -> Point:
@@ -30,35 +34,48 @@ def ground(seen: Observation) -> list[Shape]:
 
 
 def draw(
-    seen: Observation, points: Sequence[int], flames: Sequence[tuple[int, int]]
+    seen: Observation, points: Sequence[int], blasts: Blasts, names: Sequence[str]
 ) -> list[Shape]:
-    shapes = [*_flames(flames)]
+    shapes = [*_flames(blasts, names)]
     for x, y in seen.boxes:
         shapes += _box(x, y, int(seen.rows[y][x]))
     for item in seen.items:
         shapes += _item(item)
     for bomb in seen.bombs:
-        shapes += _bomb(bomb)
+        shapes += _bomb(bomb, names[bomb.owner])
     for player in seen.players:
-        shapes += _player(player, points[player.id], seen)
+        shapes += _player(player, names[player.id], points[player.id], seen)
     return shapes
 
 
-def _flames(cells: Sequence[tuple[int, int]]) -> Iterator[Shape]:
-    """Each straight run of burning cells is one bar, with a brighter one inside."""
-    burning = set(cells)
-    runs = []
-    for dx, dy in ((1, 0), (0, 1)):
-        for x, y in cells:
-            length = 1
-            while (x + dx * length, y + dy * length) in burning:
-                length += 1
-            if length > 1 and (x - dx, y - dy) not in burning:
-                runs.append((x, y, length if dx else 1, length if dy else 1))
-    for color, inset in ((_FLAME, 0.14), (_FLAME_CORE, 0.35)):
-        for x, y, width, height in runs:
-            size = (width - 2 * inset, height - 2 * inset)
-            yield Box(x + inset, y + inset, *size, corner=0.5 - inset, color=color)
+def blasts_of(before: Observation, flames: Sequence[Cell]) -> Blasts:
+    """Share out a turn's flames among the bombs that lay in them."""
+    burning, blasts = set(flames), {}
+    stops = {*before.boxes, *((item.x, item.y) for item in before.items)}
+    stops |= {(bomb.x, bomb.y) for bomb in before.bombs}
+    for bomb in before.bombs:
+        if (bomb.x, bomb.y) in burning:
+            cells = blasts[bomb] = [(bomb.x, bomb.y)]
+            for dx, dy in (1, 0), (-1, 0), (0, 1), (0, -1):
+                for reach in range(1, bomb.range):
+                    cell = bomb.x + dx * reach, bomb.y + dy * reach
+                    cells += [cell] * (cell in burning)
+                    if cell not in burning or cell in stops:
+                        break
+    return blasts
+
+
+def _flames(blasts: Blasts, names: Sequence[str]) -> Iterator[Shape]:
+    """Each blast is two bars in its owner's colour, with brighter ones inside."""
+    for inset, shade in (0.14, ""), (0.38, "/light"):
+        for bomb, cells in blasts.items():
+            color, tip = seat_color(bomb.owner) + shade, f"{names[bomb.owner]}'s blast"
+            xs, ys = zip(*cells, strict=True)
+            across = min(xs), bomb.y, max(xs) - min(xs) + 1, 1
+            down = bomb.x, min(ys), 1, max(ys) - min(ys) + 1
+            for x, y, width, height in across, down:
+                bar = x + inset, y + inset, width - 2 * inset, height - 2 * inset
+                yield Box(*bar, corner=0.5 - inset, color=color, alpha=0.85, tip=tip)
 
 
 def _box(x: int, y: int, content: int) -> Iterator[Shape]:
@@ -85,17 +102,17 @@ def _emblem(x: int, y: int, kind: int, size: float) -> Shape:
     return Polygon(corners, color=_ITEM_COLORS[kind])
 
 
-def _bomb(bomb: Bomb) -> Iterator[Shape]:
+def _bomb(bomb: Bomb, owner: str) -> Iterator[Shape]:
     x, y = centre(bomb.x, bomb.y)
-    tip = f"bomb of player {bomb.owner}: timer {bomb.timer}, range {bomb.range}"
+    tip = f"{owner}'s bomb: timer {bomb.timer}, range {bomb.range}"
     yield Line([(x + 0.2, y - 0.2), (x + 0.36, y - 0.36)], color="muted")
-    yield Circle(x + 0.37, y - 0.37, 0.07, color=_FLAME_CORE)
+    yield Circle(x + 0.37, y - 0.37, 0.07, color=_SPARK)
     yield Circle(x, y, 0.33, color=_DARK, tip=tip)
     yield Circle(x, y, 0.33, stroke=0.07, color=seat_color(bomb.owner))
     yield Text(x, y, str(bomb.timer), 0.4, color="danger" if bomb.timer <= 2 else _LIGHT)
 
 
-def _player(player: Player, points: int, seen: Observation) -> Iterator[Shape]:
+def _player(player: Player, owner: str, points: int, seen: Observation) -> Iterator[Shape]:
     x, y = centre(player.x, player.y)
     size = 1.0
     occupied = [(p.x, p.y) for p in seen.players] + [(bomb.x, bomb.y) for bomb in seen.bombs]
@@ -103,7 +120,7 @@ def _player(player: Player, points: int, seen: Observation) -> Iterator[Shape]:
         # Each player has a corner of a shared cell, so that all on it can be seen.
         size, x, y = 0.65, x + (-0.22, 0.22)[player.id in (1, 2)], y + (-0.22, 0.22)[player.id % 2]
     name, color = f"player{player.id}", seat_color(player.id)
-    tip = f"player {player.id}: {points} boxes, {player.stock} in hand, range {player.range}"
+    tip = f"{owner}: {points} boxes, {player.stock} in hand, range {player.range}"
     yield Circle(x, y, 0.39 * size, color=color, id=name, tip=tip)
     visor = (x - 0.26 * size, y - 0.17 * size, 0.52 * size, 0.28 * size)
     yield Box(*visor, corner=0.14 * size, color=_DARK, id=f"{name} visor")

@@ -5,9 +5,10 @@ import { SPEEDS } from "botdojo/playhead.js";
 
 const LONG_STEP = 10;
 const ZOOM_STEP = 1.4;
+const SCROLLING_KEY = /^(Arrow.*|Home|End| )$/;
 
 export function connectControls(player) {
-  const { playhead, world } = player;
+  const { layers, marks, playhead, world } = player;
   const speed = byId("speed");
   speed.append(
     ...SPEEDS.map((value) => element("option", { value, selected: value === 1 }, `${value}×`)),
@@ -31,14 +32,19 @@ export function connectControls(player) {
     end: () => playhead.seek(playhead.last),
     arrowup: () => changeSpeed(1),
     arrowdown: () => changeSpeed(-1),
-    "[": () => seekMark(player.timeline.marks.findLast((mark) => mark.index < playhead.index)),
-    "]": () => seekMark(player.timeline.marks.find((mark) => mark.index > playhead.index)),
+    "[": () => seekMark(marks.chosen.findLast((mark) => mark.index < playhead.index)),
+    "]": () => seekMark(marks.chosen.find((mark) => mark.index > playhead.index)),
+    m: () => marks.chooseNext(),
+    w: () => world.pan(0, -1),
+    a: () => world.pan(-1, 0),
+    s: () => world.pan(0, 1),
+    d: () => world.pan(1, 0),
     "+": () => world.zoomBy(ZOOM_STEP),
     "=": () => world.zoomBy(ZOOM_STEP),
     "-": () => world.zoomBy(1 / ZOOM_STEP),
     z: () => world.fit(),
     f: () => player.inspect(player.seat, !player.fog),
-    o: () => (player.overlaid = !player.overlaid),
+    o: () => (layers.overlaid = !layers.overlaid),
     "?": () => byId("keys").showModal(),
   };
   for (const seat of player.header.players.keys()) keys[seat] = () => player.inspect(seat);
@@ -61,11 +67,13 @@ export function connectControls(player) {
 
   // What was clicked gives up the focus, or Space would press it again instead of playing.
   addEventListener("click", ({ target, detail }) => {
-    if (detail > 0 && target !== speed) setTimeout(() => document.activeElement.blur());
+    if (detail > 0 && !target.closest("select, pre")) setTimeout(() => document.activeElement.blur());
   });
   addEventListener("keydown", (event) => {
     const action = keys[event.key.toLowerCase()];
     const pressing = event.key === " " && event.target.matches("button, summary, [type=checkbox]");
+    const scrolling = SCROLLING_KEY.test(event.key) && event.target.matches("pre");
+    if (byId("keys").open || scrolling) return;
     if (!action || pressing || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     perform(action)(event);

@@ -20,6 +20,12 @@ export function nameplate(seat, name) {
   return [chip, element("span", { className: "name", title: name }, name)];
 }
 
+/** What to call a frame. One before the first turn or after the last has no number. */
+export function turnName({ turns, lastTurn }, index) {
+  if (turns[index] < 0) return "start";
+  return turns[index] > lastTurn ? "end" : `turn ${turns[index]}`;
+}
+
 const LARGE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const SMALL = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 

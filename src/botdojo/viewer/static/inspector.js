@@ -5,19 +5,19 @@ import { byId, element, formatNumber, nameplate, setText } from "botdojo/dom.js"
 const MAX_TERMS = 64;
 
 export class Inspector {
-  #seat = null;
+  #name = null;
   #terms = "";
 
-  constructor(header) {
-    this.players = header.players;
+  /** `suffix` ends the ids of its column: a bot that is compared has a second one. */
+  constructor(suffix) {
+    this.part = (id) => byId(id + suffix);
   }
 
-  show(seat, thought, { milliseconds, failed }) {
-    const player = this.players[seat];
-    if (seat !== this.#seat) {
-      this.#seat = seat;
-      byId("inspected").replaceChildren(...nameplate(seat, player.bot));
-      for (const section of byId("inspector").querySelectorAll("details")) section.hidden = true;
+  show(seat, player, thought, { milliseconds, failed }) {
+    if (this.#name !== `${seat} ${player.bot}`) {
+      this.#name = `${seat} ${player.bot}`;
+      this.part("inspected").replaceChildren(...nameplate(seat, player.bot));
+      for (const section of this.part("thought").querySelectorAll("details")) section.hidden = true;
     }
     const effort = [
       typeof milliseconds === "number" && `${formatNumber(milliseconds)} ms`,
@@ -30,30 +30,30 @@ export class Inspector {
       thought.capped &&
         "This bot had filled its room for logs and overlays. botdojo rerun can draw this turn.",
     ];
-    setText(byId("effort"), effort.filter(Boolean).join(" · "));
-    setText(byId("trouble"), trouble.filter(Boolean).join("\n"));
+    setText(this.part("effort"), effort.filter(Boolean).join(" · "));
+    setText(this.part("trouble"), trouble.filter(Boolean).join("\n"));
     this.#showTerms(thought.terms);
-    showText("log", thought.log || (failed ? player.stderr : ""));
-    showText("reply", thought.reply);
-    showText("input", thought.input);
+    this.#showText("log", thought.log || (failed ? player.stderr : ""));
+    this.#showText("reply", thought.reply);
+    this.#showText("input", thought.input);
   }
 
   #showTerms(terms) {
-    if (terms.length > 0) reveal("terms");
+    if (terms.length > 0) this.#reveal("terms");
     if (String(terms) === this.#terms) return;
     this.#terms = String(terms);
-    byId("terms").replaceChildren(...termRows(terms));
+    this.part("terms").replaceChildren(...termRows(terms));
   }
-}
 
-/** A section appears when the bot first uses it, and stays, so that the panel keeps still. */
-function reveal(id) {
-  byId(id).closest("details").hidden = false;
-}
+  #showText(id, text) {
+    if (text) this.#reveal(id);
+    setText(this.part(id), text.trimEnd() || " ");
+  }
 
-function showText(id, text) {
-  if (text) reveal(id);
-  setText(byId(id), text.trimEnd() || " ");
+  /** A section appears when the bot first uses it, and stays, so that the panel keeps still. */
+  #reveal(id) {
+    this.part(id).closest("details").hidden = false;
+  }
 }
 
 /** A bar for each term, to the right of a common zero or to its left, and then their sum. */

@@ -8,38 +8,49 @@ const PARENTHESISED = /^\((.+)\)$/;
 export class Layers {
   /** By name, what the user has switched on or off. */
   choices = new Map();
-  /** By name, whether each layer met so far is on unless the user says otherwise. */
+  /** False while all that the bot drew is hidden. */
+  overlaid = true;
+  /** By name, whether each layer is on unless the user says otherwise. */
   #defaults = new Map();
-  #hasHeat = false;
-  #stale = true;
+  #ofTheBot = new Set();
+  #boxes = new Map();
 
   constructor(onChange) {
     this.onChange = onChange;
   }
 
-  /** Start a new list, as for another bot. The user's choices stay. */
-  forget() {
-    this.#defaults.clear();
-    this.#hasHeat = false;
-    this.#stale = true;
+  /**
+   * List the game's layers, and a bot's as pairs of a layer and its first kind of shape. One whose
+   * name is in parentheses starts off, and as heat maps hide each other, so does every heat map
+   * after the first. The user's choices stay.
+   */
+  fill(ofTheGame, ofTheBot) {
+    const named = ofTheBot.map(([layer, kind]) => [layer || "overlay", kind]);
+    const startsOn = (layer) => !PARENTHESISED.test(layer);
+    const heat = named.filter(([layer, kind]) => kind === "heat" && startsOn(layer));
+    const covered = (layer) => layer !== heat[0]?.[0] && heat.some(([other]) => other === layer);
+    this.#ofTheBot = new Set(named.map(([layer]) => layer));
+    this.#defaults = new Map(
+      [...ofTheGame, ...this.#ofTheBot]
+        .slice(0, MAX_CHECKBOXES)
+        .map((layer) => [layer, startsOn(layer) && !covered(layer)]),
+    );
+    this.#build();
   }
 
-  /**
-   * Give new layers a checkbox. One whose name is in parentheses starts off, and as heat maps
-   * hide each other, so does every heat map after the first.
-   */
+  /** Add the layers of a scene, for a game that did not declare them. */
   notice(shapes) {
-    for (const { layer, shape } of shapes) {
+    const count = this.#defaults.size;
+    for (const { layer } of shapes) {
       if (!layer || this.#defaults.has(layer) || this.#defaults.size >= MAX_CHECKBOXES) continue;
-      const on = !PARENTHESISED.test(layer) && !(shape === "heat" && this.#hasHeat);
-      this.#defaults.set(layer, on);
-      this.#hasHeat ||= on && shape === "heat";
-      this.#stale = true;
+      this.#defaults.set(layer, !PARENTHESISED.test(layer));
     }
-    if (this.#stale) this.#build();
+    if (this.#defaults.size > count) this.#build();
+    for (const [layer, box] of this.#boxes) box.checked = this.isOn(layer);
   }
 
   isOn(layer) {
+    if (!this.overlaid && this.#ofTheBot.has(layer)) return false;
     return this.choices.get(layer) ?? this.#defaults.get(layer) ?? true;
   }
 
@@ -47,17 +58,25 @@ export class Layers {
     return shapes.filter((shape) => this.isOn(shape.layer));
   }
 
+  /** Ticking one of the bot's layers while all are hidden shows that one alone. */
+  #switch(layer, on) {
+    if (!this.overlaid && this.#ofTheBot.has(layer)) {
+      for (const other of this.#ofTheBot) this.choices.set(other, false);
+      this.overlaid = true;
+    }
+    this.choices.set(layer, on);
+    this.onChange();
+  }
+
   #build() {
+    this.#boxes.clear();
     const labels = [...this.#defaults.keys()].map((layer) => {
       const box = element("input", { type: "checkbox", checked: this.isOn(layer) });
-      box.onchange = () => {
-        this.choices.set(layer, box.checked);
-        this.onChange();
-      };
+      box.oninput = () => this.#switch(layer, box.checked);
+      this.#boxes.set(layer, box);
       const name = layer.replace(PARENTHESISED, "$1");
       return element("label", {}, box, element("span", { className: "name" }, name));
     });
     byId("layers").replaceChildren(...labels);
-    this.#stale = false;
   }
 }

@@ -26,6 +26,7 @@ const PAINTERS = {
   text: paintText,
   tiles: paintGrid,
   heat: paintGrid,
+  fog: paintFog,
 };
 
 function paintOutline(context, shape, scale) {
@@ -90,6 +91,18 @@ function paintText(context, { x, y, text, size, color: name }, scale) {
     context.strokeText(text, 0, baseline);
   }
   context.fillText(text, 0, baseline);
+  context.restore();
+}
+
+/** Each hole narrows the clip, so holes may overlap. */
+function paintFog(context, { points: [corner], holes }) {
+  context.save();
+  for (const points of holes) {
+    const outside = trace(new Path2D(), { shape: "polygon", points });
+    outside.rect(0, 0, ...corner);
+    context.clip(outside, "evenodd");
+  }
+  context.fillRect(0, 0, ...corner);
   context.restore();
 }
 

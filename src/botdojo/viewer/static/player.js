@@ -1,11 +1,12 @@
 // The replay player: joins the data, the playhead and the parts of the page.
 
 import { connectControls } from "botdojo/controls.js";
-import { byId, nameplate, setText } from "botdojo/dom.js";
+import { byId, setText, turnName } from "botdojo/dom.js";
 import { between, gridOf } from "botdojo/geometry.js";
 import { Inspector } from "botdojo/inspector.js";
 import { Layers } from "botdojo/layers.js";
 import { readLink, writeLink } from "botdojo/link.js";
+import { Marks } from "botdojo/marks.js";
 import { Playhead } from "botdojo/playhead.js";
 import { Scoreboard } from "botdojo/scoreboard.js";
 import { Track, loadPart } from "botdojo/source.js";
@@ -19,9 +20,10 @@ const NOTHING_DRAWN =
 class Player {
   seat = 0;
   fog = false;
-  overlaid = true;
   #scenes;
-  #thoughts;
+  /** The inspected bot's track, and after it that of a bot that it is compared with. */
+  #thoughts = [];
+  #layersLoaded = false;
   #numbers = null;
   #wantsNumbers = true;
   #scheduled = false;
@@ -37,9 +39,13 @@ class Player {
     this.playhead = new Playhead(turns.length - 1, stage.turns_per_second);
     this.world = new World(stage, refresh);
     this.layers = new Layers(refresh);
-    this.inspector = new Inspector(header);
+    this.inspectors = [new Inspector(""), new Inspector("-other")];
     this.scoreboard = new Scoreboard(header, (seat) => this.inspect(seat));
-    this.timeline = new Timeline(header, (index) => {
+    this.marks = new Marks(header, () => {
+      this.timeline.repaint();
+      refresh();
+    });
+    this.timeline = new Timeline(header, this.marks, (index) => {
       this.playhead.seek(index);
       refresh();
     });
@@ -47,24 +53,30 @@ class Player {
     byId("about").title = Object.entries(header.settings)
       .map((pair) => pair.join(" = "))
       .join("\n");
-    setText(byId("last-turn"), String(turns.at(-1)));
+    setText(byId("last-turn"), String(header.lastTurn));
     connectControls(this);
     addEventListener("hashchange", () => this.#follow(readLink()));
     this.#follow(readLink());
   }
 
-  /** Show a seat's thoughts and, with `fog`, only what it could see. */
-  inspect(seat, fog = this.fog) {
-    if (seat !== this.seat) this.layers.forget();
-    this.seat = seat;
-    this.fog = byId("fog").checked = fog && this.header.stage.fog;
+  /** Show a seat's thoughts and, with `fog`, only what it could see. A comparison has one seat. */
+  inspect(wanted, fog = this.fog) {
+    const { compared, stage } = this.header;
+    const seat = (this.seat = compared?.seat ?? wanted);
+    const bots = compared ? [seat, "other"] : [seat];
+    if (this.#thoughts[0]?.name !== `thoughts/${seat}`) {
+      this.#loadLayers(bots).catch((error) => this.#fail(error));
+    }
+    this.fog = byId("fog").checked = fog && stage.fog;
     this.#scenes = this.#track(this.#scenes, `scenes/${this.fog ? seat : "all"}`, (shapes) =>
       this.#complete(shapes),
     );
-    this.#thoughts = this.#track(this.#thoughts, `thoughts/${seat}`, (thought) => ({
-      ...thought,
-      shapes: this.#complete(thought.shapes, "overlay"),
-    }));
+    this.#thoughts = bots.map((bot, column) =>
+      this.#track(this.#thoughts[column], `thoughts/${bot}`, (thought) => ({
+        ...thought,
+        shapes: this.#complete(thought.shapes, "overlay"),
+      })),
+    );
     this.refresh();
   }
 
@@ -74,13 +86,23 @@ class Player {
     this.#scheduled = true;
   }
 
-  #follow({ turn, seat, fog, layers }) {
+  #follow({ turn, seat, fog, overlaid, marks, layers }) {
     const { turns, players, firstSeat } = this.header;
-    this.layers.choices = layers;
-    this.layers.forget();
+    Object.assign(this.layers, { overlaid, choices: layers });
+    this.marks.choose(marks);
     this.inspect(seat in players ? seat : firstSeat, fog);
     if (turn === null) this.playhead.play();
     else this.playhead.seek(turns.findLastIndex((other) => other <= turn));
+  }
+
+  async #loadLayers(bots) {
+    const { fingerprint, stage } = this.header;
+    this.#layersLoaded = false;
+    const lists = await Promise.all(bots.map((bot) => loadPart(`layers/${bot}`, fingerprint)));
+    if (bots[0] !== this.seat) return;
+    this.layers.fill(stage.layers, lists.flat());
+    this.#layersLoaded = true;
+    this.refresh();
   }
 
   /** Shapes arrive without the fields that have their default values. */
@@ -106,11 +128,12 @@ class Player {
 
   #tick(now) {
     const { playhead } = this;
-    const isLoaded = (index) => this.#scenes.at(index) && this.#thoughts.at(index);
+    const tracks = [this.#scenes, ...this.#thoughts];
+    const isLoaded = (index) => this.#layersLoaded && tracks.every((track) => track.at(index));
     this.#scheduled = false;
     playhead.advance((now - (this.#lastTick ?? now)) / 1000, isLoaded);
     const ahead = playhead.playing ? 1 + Math.ceil(playhead.speed) : 1;
-    for (const track of [this.#scenes, this.#thoughts]) track.want(playhead.index, ahead);
+    for (const track of tracks) track.want(playhead.index, ahead);
     this.timeline.show(playhead.position);
     byId("play").classList.toggle("playing", playhead.playing);
     if (isLoaded(playhead.index)) {
@@ -128,37 +151,36 @@ class Player {
     const { index, progress } = this.playhead;
     const leap = Math.max(...world.size) / 4;
     const scene = between(this.#scenes.at(index - 1) ?? [], this.#scenes.at(index), progress, leap);
-    const drawn = this.overlaid ? this.#thoughts.at(index).shapes : [];
-    layers.notice(this.stageShapes.concat(scene, drawn));
-    // A bot's grids lie on the ground, so that they tint nothing that stands there.
-    const shapes = drawn.filter(gridOf).concat(
-      scene,
-      drawn.filter((shape) => !gridOf(shape)),
-    );
-    world.show(layers.visible(this.stageShapes), layers.visible(shapes));
+    layers.notice(this.stageShapes.concat(scene));
+    const scenes = this.#thoughts.map((track) => {
+      const drawn = layers.overlaid ? track.at(index).shapes : [];
+      // A bot's grids lie on the ground, so that they tint nothing that stands there.
+      const above = drawn.filter((shape) => !gridOf(shape));
+      return layers.visible(drawn.filter(gridOf).concat(scene, above));
+    });
+    world.show(layers.visible(this.stageShapes), scenes);
     notify(this.#failure || (world.empty ? NOTHING_DRAWN : ""));
   }
 
   #showPanels() {
-    const { seat } = this;
+    const { seat, header } = this;
     const { index } = this.playhead;
     const key = `${index} ${seat} ${Boolean(this.#numbers)}`;
     if (key === this.#panelsKey) return;
     this.#panelsKey = key;
-    const past = this.timeline.marks.filter((mark) => mark.index <= index);
-    const recent = past.filter((mark) => index - mark.index <= 2 * this.playhead.framesPerSecond);
-    setText(byId("turn"), String(this.header.turns[index]));
-    byId("event").replaceChildren(...recent.slice(-1).flatMap((mark) => this.#caption(mark)));
-    this.scoreboard.show(index, seat);
-    this.inspector.show(seat, this.#thoughts.at(index), {
+    const past = this.marks.until(index);
+    const [own, other] = this.#thoughts.map((track) => track.at(index));
+    setText(byId("turn"), turnName(header, index));
+    this.marks.showCaption(index);
+    this.scoreboard.show(index, seat, past);
+    this.inspectors[0].show(seat, header.players[seat], own, {
       milliseconds: this.#numbers?.milliseconds[index][seat],
       failed: past.some((mark) => mark.kind === "fault" && mark.seat === seat),
     });
-  }
-
-  #caption({ seat, text }) {
-    const player = this.header.players[seat];
-    return player ? [...nameplate(seat, player.bot), ` ${text}`] : [text];
+    if (!other) return;
+    this.inspectors[1].show(seat, header.compared, other, {});
+    const differs = past.some((mark) => mark.kind === "difference" && mark.index === index);
+    byId("inspector").classList.toggle("differs", differs);
   }
 
   /** The whole game's numbers take a while to work out, so they wait for the first picture. */
@@ -168,14 +190,16 @@ class Player {
     const { stats, milliseconds, marks } = this.#numbers;
     const from = this.header.turns.lastIndexOf(0) + 1; // Turn 0 includes starting up.
     const series = [...stats, { name: "ms", values: milliseconds, from }];
-    this.timeline.fill(series, marks);
-    this.scoreboard.fill(series, marks);
-    this.refresh();
+    this.timeline.fill(series);
+    this.scoreboard.fill(series);
+    this.marks.fill(marks);
   }
 
   #writeLink() {
     const turn = this.header.turns[this.playhead.index];
-    writeLink({ turn, seat: this.seat, fog: this.fog, layers: this.layers.choices });
+    const { seat, fog, layers } = this;
+    const { overlaid, choices } = layers;
+    writeLink({ turn, seat, fog, overlaid, marks: this.marks.kind, layers: choices });
   }
 }
 

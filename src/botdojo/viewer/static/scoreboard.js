@@ -7,20 +7,18 @@ const CROWD = 5;
 export class Scoreboard {
   #table = byId("scoreboard");
   #series = [];
-  #faults = [];
   #rows = [];
 
   constructor(header, onChoose) {
     this.header = header;
     this.onChoose = onChoose;
     this.#table.classList.toggle("crowded", header.players.length >= CROWD);
-    this.fill([], []);
+    this.fill([]);
   }
 
   /** One column for each series. */
-  fill(series, marks) {
+  fill(series) {
     this.#series = series;
-    this.#faults = marks.filter((mark) => mark.kind === "fault");
     this.#rows = this.header.players.map((player, seat) => {
       const badge = element("span");
       const who = element("span", { className: "who" }, ...nameplate(seat, player.bot), badge);
@@ -40,25 +38,27 @@ export class Scoreboard {
     );
   }
 
-  show(index, chosen) {
+  /** `past` holds the marks so far. */
+  show(index, chosen, past) {
     this.#rows.forEach(({ row, badge, cells }, seat) => {
       row.classList.toggle("chosen", seat === chosen);
       cells.forEach((cell, column) => {
         setText(cell, formatNumber(this.#series[column].values[index][seat]));
       });
-      const [text, tone] = this.#standing(index, seat);
+      const own = past.filter((mark) => mark.seat === seat);
+      row.classList.toggle("dead", own.some((mark) => mark.out));
+      const [text, tone] = this.#standing(index, seat, own);
       badge.className = text ? `badge ${tone}` : "";
       setText(badge, text);
     });
   }
 
-  /** A fault from the moment it happens, and the rank once the game is over. */
-  #standing(index, seat) {
+  /** A fault or a death from the moment it happens, and the rank once the game is over. */
+  #standing(index, seat, marks) {
     const { players, turns } = this.header;
     const { status, rank } = players[seat];
-    if (this.#faults.some((mark) => mark.seat === seat && mark.index <= index))
-      return [status, "danger"];
-    if (index < turns.length - 1) return ["", ""];
+    if (marks.some((mark) => mark.kind === "fault")) return [status, "danger"];
+    if (index < turns.length - 1) return [marks.some((mark) => mark.out) ? "dead" : "", ""];
     if (rank > 1) return [`#${rank}`, ""];
     return players.filter((player) => player.rank === 1).length > 1
       ? ["draw", "info"]

@@ -1,59 +1,25 @@
 // The scrubber: a chart of one number over the whole game, with marks under it.
 
 import { color, seatColor, themeValue } from "botdojo/colors.js";
-import { byId, element, formatNumber, freshContext, showTip } from "botdojo/dom.js";
+import { byId, element, formatNumber, freshContext, showTip, turnName } from "botdojo/dom.js";
 
 const EDGE = 6; // Half the width of the scrubber's thumb.
-const MARK_LANE = 18;
-const MARK_SIZE = 4.5;
-const MAX_TIPS = 8;
-
-/** Kinds of mark differ in shape, as their colours tell the seats. */
-const MARK_OUTLINES = new Map([
-  [
-    "kill",
-    [
-      [-0.75, -0.7],
-      [0.75, -0.7],
-      [0, 0.8],
-    ],
-  ],
-  [
-    "capture",
-    [
-      [0, -1.25],
-      [1.1, 0],
-      [0, 1.25],
-      [-1.1, 0],
-    ],
-  ],
-  [
-    "fault",
-    [
-      [-1, -1],
-      [1, -1],
-      [1, 1],
-      [-1, 1],
-    ],
-  ],
-]);
-const OUTLINED = ["capture", "fault"];
-const OTHER_MARK = [
-  [-0.25, -1],
-  [0.25, -1],
-  [0.25, 1],
-  [-0.25, 1],
-];
+const MARK_PIXELS = 11;
+const MARK_ROWS = 4;
+const MAX_TIPS = 12;
+const CHART_PIXELS = 60;
 
 export class Timeline {
-  marks = [];
   #series = null;
   #backdrop = element("canvas");
   #pixels = [0, 0];
   #position = 0;
 
-  constructor(header, onSeek) {
+  constructor(header, marks, onSeek) {
     this.header = header;
+    this.marks = marks;
+    this.rows = Math.min(header.players.length, MARK_ROWS);
+    byId("timeline").style.height = `${CHART_PIXELS + 6 + this.rows * MARK_PIXELS}px`;
     this.last = header.turns.length - 1;
     const scrubber = byId("scrubber");
     scrubber.max = this.last;
@@ -62,19 +28,18 @@ export class Timeline {
     scrubber.onpointerleave = () => showTip(null, []);
     new ResizeObserver(([{ contentRect }]) => {
       this.#pixels = [contentRect.width, contentRect.height];
-      this.#paintBackdrop();
+      this.repaint();
     }).observe(byId("timeline"));
   }
 
   /** A series has a `name`, `values` by frame and seat, and the frame `from` which it is scaled. */
-  fill(allSeries, marks) {
-    this.marks = marks;
+  fill(allSeries) {
     const buttons = allSeries.map((series) => {
       const button = element("button", { className: "plain" }, series.name);
       button.onclick = () => {
-        for (const other of buttons) other.classList.toggle("chosen", other === button);
+        for (const other of buttons) other.setAttribute("aria-pressed", other === button);
         this.#series = series;
-        this.#paintBackdrop();
+        this.repaint();
       };
       return button;
     });
@@ -94,14 +59,14 @@ export class Timeline {
     context.drawImage(this.#backdrop, 0, 0, width, height);
     context.fillStyle = color("panel").css;
     context.globalAlpha = 0.35;
-    context.fillRect(x, 0, width - x, height - MARK_LANE - 2);
+    context.fillRect(x, 0, width - x, CHART_PIXELS - 2);
     context.globalAlpha = 1;
     context.fillStyle = color("muted").css;
-    context.fillRect(EDGE, height - MARK_LANE - 1, x - EDGE, 2);
+    context.fillRect(EDGE, CHART_PIXELS - 1, x - EDGE, 2);
     context.fillStyle = color("ink").css;
-    context.fillRect(x - 0.75, 0, 1.5, height - MARK_LANE);
+    context.fillRect(x - 0.75, 0, 1.5, CHART_PIXELS);
     context.beginPath();
-    context.arc(x, height - MARK_LANE, 4.5, 0, 2 * Math.PI);
+    context.arc(x, CHART_PIXELS, 4.5, 0, 2 * Math.PI);
     context.fill();
   }
 
@@ -109,15 +74,13 @@ export class Timeline {
     return EDGE + ((this.#pixels[0] - 2 * EDGE) * index) / Math.max(this.last, 1);
   }
 
-  #paintBackdrop() {
+  repaint() {
     const [width, height] = this.#pixels;
     const context = freshContext(this.#backdrop, width, height);
     context.fillStyle = color("block").css;
-    context.fillRect(EDGE, height - MARK_LANE - 1, width - 2 * EDGE, 2);
-    if (this.#series) this.#paintSeries(context, height - MARK_LANE - 5);
-    const onTop = (mark) => OUTLINED.indexOf(mark.kind);
-    const marks = this.marks.toSorted((a, b) => onTop(a) - onTop(b));
-    for (const mark of marks) this.#paintMark(context, mark, height - MARK_SIZE - 2);
+    context.fillRect(EDGE, CHART_PIXELS - 1, width - 2 * EDGE, 2);
+    if (this.#series) this.#paintSeries(context, CHART_PIXELS - 5);
+    this.#paintMarks(context);
     this.show(this.#position);
   }
 
@@ -140,6 +103,7 @@ export class Timeline {
       });
       context.stroke();
     }
+    context.textAlign = "left";
     context.fillStyle = color("muted").css;
     context.font = `11px ${themeValue("sans")}`;
     context.strokeStyle = color("panel").css;
@@ -148,17 +112,19 @@ export class Timeline {
     context.fillText(formatNumber(high), EDGE + 4, 11);
   }
 
-  #paintMark(context, { index, kind, seat }, y) {
-    context.beginPath();
-    for (const [dx, dy] of MARK_OUTLINES.get(kind) ?? OTHER_MARK) {
-      context.lineTo(this.#x(index) + dx * MARK_SIZE, y + dy * MARK_SIZE);
+  /** Each seat has a row, and the marks of one frame in one row stand side by side. */
+  #paintMarks(context) {
+    const crowds = new Map();
+    context.font = `${MARK_PIXELS}px ${themeValue("sans")}`;
+    context.textAlign = "center";
+    for (const { index, seat, symbol } of this.marks.chosen) {
+      const row = seat % this.rows;
+      const before = crowds.get(`${index} ${row}`) ?? 0;
+      crowds.set(`${index} ${row}`, before + 1);
+      context.fillStyle = seatColor(seat);
+      const x = this.#x(index) + before * MARK_PIXELS * 0.7 * (index > this.last / 2 ? -1 : 1);
+      context.fillText(symbol, x, CHART_PIXELS + 3 + (row + 1) * MARK_PIXELS);
     }
-    context.closePath();
-    context.fillStyle = seatColor(seat);
-    context.fill();
-    context.strokeStyle = color("ink").css;
-    context.lineWidth = 1;
-    if (OUTLINED.includes(kind)) context.stroke();
   }
 
   #describe(x) {
@@ -166,15 +132,15 @@ export class Timeline {
     const share = (x - EDGE) / (this.#pixels[0] - 2 * EDGE);
     const index = Math.round(share * this.last);
     if (!(index in turns)) return [];
-    const near = this.marks.filter((mark) => Math.abs(this.#x(mark.index) - x) <= MARK_SIZE);
+    const near = this.marks.chosen.filter((mark) => Math.abs(this.#x(mark.index) - x) <= EDGE);
     const numbers = this.#series?.values[index] ?? [];
     const who = (seat) => `[${seat}] ${players[seat]?.bot ?? ""}`;
     return [
-      `turn ${turns[index]}`,
+      turnName(this.header, index),
       ...numbers.map((value, seat) => `${who(seat)}: ${formatNumber(value)}`),
       ...near
         .slice(0, MAX_TIPS)
-        .map((mark) => `turn ${turns[mark.index]}: ${who(mark.seat)} ${mark.text}`),
+        .map((mark) => `${turnName(this.header, mark.index)}: ${who(mark.seat)} ${mark.text}`),
     ];
   }
 }

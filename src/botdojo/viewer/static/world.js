@@ -1,15 +1,18 @@
 // The window on the game's world: a camera, a canvas for the stage and one for what moves.
+// Two bots that are compared have a pane each, which share the camera.
 
-import { byId, clamp, freshContext, showTip } from "botdojo/dom.js";
+import { clamp, freshContext, showTip } from "botdojo/dom.js";
 import { reach } from "botdojo/geometry.js";
 import { describe, paint } from "botdojo/paint.js";
+import { traceSight } from "botdojo/sight.js";
 
 const MARGIN_PIXELS = 20;
 const MAX_ZOOM = 60;
 const MAX_TIPS = 6;
+const PAN_PIXELS = 60;
 
 export class World {
-  #node = byId("world");
+  #panes = [...document.querySelectorAll(".pane")];
   #pixels = [0, 0];
   #zoom = 1;
   /** The point of the world in the middle of the window, as a share of each side. */
@@ -20,6 +23,7 @@ export class World {
 
   /** `onChange` asks for a new picture. */
   constructor(stage, onChange) {
+    this.stage = stage;
     this.size = [stage.width, stage.height];
     this.unknown = this.empty;
     this.flip = stage.y_up ? -1 : 1;
@@ -27,8 +31,8 @@ export class World {
     new ResizeObserver(([{ contentRect }]) => {
       this.#pixels = [contentRect.width, contentRect.height];
       onChange();
-    }).observe(this.#node);
-    this.#listen();
+    }).observe(this.#panes[0]);
+    this.#panes.forEach((node, pane) => this.#listen(node, pane));
   }
 
   get empty() {
@@ -49,9 +53,11 @@ export class World {
       .translate(-x, -y);
   }
 
-  /** The stage is painted again only when the camera or its layers have changed. */
-  show(stageShapes, shapes) {
-    if (this.unknown) this.#grow(shapes);
+  /** A scene for each pane. The stage is painted only when the camera or its layers change. */
+  show(stageShapes, untraced) {
+    const { opaque } = this.stage;
+    const scenes = untraced.map((shapes) => shapes.map((shape) => traceSight(shape, opaque)));
+    if (this.unknown) this.#grow(scenes.flat());
     if (this.empty) return;
     const key = `${this.#matrix} ${this.#pixels} ${devicePixelRatio} ${stageShapes.map((s) => s.layer)}`;
     if (key !== this.#stageKey) {
@@ -67,11 +73,11 @@ export class World {
         alpha: 1,
       };
       const rim = { ...floor, color: "rule", stroke: 4 / this.scale };
-      this.#paint("stage", [rim, floor, ...stageShapes]);
+      for (const pane of this.#panes) this.#paint(pane.children[0], [rim, floor, ...stageShapes]);
       this.#stageKey = key;
     }
-    this.#paint("scene", shapes);
-    this.#shapes = [...stageShapes, ...shapes];
+    scenes.forEach((shapes, pane) => this.#paint(this.#panes[pane].children[1], shapes));
+    this.#shapes = scenes.map((shapes) => [...stageShapes, ...shapes]);
     if (this.#pointer) this.#hover();
   }
 
@@ -82,6 +88,11 @@ export class World {
     const after = this.#toWorld(x, y);
     if (this.#zoom === 1) this.fit();
     else this.#shift(before.x - after.x, before.y - after.y);
+  }
+
+  /** Move the view by a step to the right and down. */
+  pan(right, down) {
+    this.#shift((right * PAN_PIXELS) / this.scale, ((down * PAN_PIXELS) / this.scale) * this.flip);
   }
 
   fit() {
@@ -98,8 +109,8 @@ export class World {
     }
   }
 
-  #paint(id, shapes) {
-    const context = freshContext(byId(id), ...this.#pixels);
+  #paint(canvas, shapes) {
+    const context = freshContext(canvas, ...this.#pixels);
     context.setTransform(context.getTransform().multiply(this.#matrix));
     paint(context, shapes, this.scale);
   }
@@ -118,13 +129,14 @@ export class World {
   #hover() {
     const { x, y } = this.#toWorld(this.#pointer.offsetX, this.#pointer.offsetY);
     const inside = x >= 0 && y >= 0 && x < this.size[0] && y < this.size[1];
-    const tips = describe(this.#shapes, x, y, this.scale).slice(0, MAX_TIPS);
+    const tips = describe(this.#shapes[this.#pointer.pane] ?? [], x, y, this.scale).slice(0, MAX_TIPS);
     const down = (value) => (Math.floor(value * 10) / 10).toFixed(1);
-    showTip(this.#pointer, inside ? [`x ${down(x)}, y ${down(y)}`, ...tips] : []);
+    const values = { x: down(x), y: down(y), col: Math.floor(x), row: Math.floor(y) };
+    const place = this.stage.pointer.replace(/{(\w+)}/g, (_, name) => values[name]);
+    showTip(this.#pointer, inside ? [place, ...tips] : []);
   }
 
-  #listen() {
-    const node = this.#node;
+  #listen(node, pane) {
     const leave = () => {
       this.#pointer = null;
       showTip(null, []);
@@ -140,7 +152,7 @@ export class World {
         this.#shift(-event.movementX / this.scale, (-event.movementY / this.scale) * this.flip);
       } else {
         const { offsetX, offsetY, clientX, clientY } = event;
-        this.#pointer = { offsetX, offsetY, clientX, clientY };
+        this.#pointer = { offsetX, offsetY, clientX, clientY, pane };
         this.#hover();
       }
     };
