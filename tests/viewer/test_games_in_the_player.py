@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from botdojo.core.registry import find_game
 from botdojo.play.local import play_here
-from botdojo.play.replays import open_playback
+from botdojo.play.replays.files import open_playback
 from botdojo.viewer.server import replay_app, serving
 from tests.viewer.driving import MARGIN, PIXEL, SETTLED, open_at
 
