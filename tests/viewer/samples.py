@@ -6,7 +6,7 @@ from botdojo.arena.records import (
     Contender,
     Effect,
     Findings,
-    Game,
+    GameRecord,
     Plan,
     Question,
     Step,
@@ -93,7 +93,7 @@ def add_round(store, run, number, bots, *, replay=None):
         if (number, leg) == (4, 0):
             players[1].status, players[1].reason, players[1].stderr = "crash", HOSTILE, HOSTILE
         result = Result(game="walk", seed=number, map=board, turns=TURNS, players=players)
-        store.add_game(run, Game(number, leg, 0, seated, result), replay)
+        store.add_game(run, GameRecord(number, leg, 0, seated, result), replay)
 
 
 def add_run(store, kind, names, findings, *, rounds=60, finished=True, **plan):
