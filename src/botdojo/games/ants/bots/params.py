@@ -1,12 +1,7 @@
 """The champion's parameters. Pulls, prices and prizes are all measured in ants."""
 
-import dataclasses
-from typing import TypeVar
-
 from botdojo.core.game import BotParams
 from botdojo.core.params import param
-
-T = TypeVar("T")
 
 
 class ChampionParams(BotParams):
@@ -83,30 +78,24 @@ class ChampionParams(BotParams):
     trap_cost: float = param(0.18, 0.01, 0.5, "of each turn that a way out is too slow", log=True)
 
 
-def _changed(name: str, default: T) -> T:
-    """A parameter of the champion with another default, and the same range and description."""
-    metadata = ChampionParams.__dataclass_fields__[name].metadata
-    return dataclasses.field(default=default, metadata=metadata)
-
-
 class OriginalParams(ChampionParams):
     """The choices of GreenTea's write-up, without what the champion adds to them."""
 
-    safest_first: bool = _changed("safest_first", True)
-    spawns: bool = _changed("spawns", True)
-    crowd_caution: bool = _changed("crowd_caution", True)
-    skip_repeats: bool = _changed("skip_repeats", False)
-    window: int = _changed("window", 4)  # about his seven ants, both sides together
+    safest_first: bool = True
+    spawns: bool = True
+    crowd_caution: bool = True
+    skip_repeats: bool = False
+    window: int = 4  # about his seven ants, both sides together
 
-    symmetry: bool = _changed("symmetry", False)
-    enemy_memory: int = _changed("enemy_memory", 0)
-    scouting: bool = _changed("scouting", False)
-    alarm_range: int = _changed("alarm_range", 0)
-    reinforcing: bool = _changed("reinforcing", False)
-    siege: bool = _changed("siege", False)
-    front_search: bool = _changed("front_search", False)
-    habits: bool = _changed("habits", False)
-    eagerness: float = _changed("eagerness", 0.0)
-    supply_price: float = _changed("supply_price", 0.0)
-    crowd_price: float = _changed("crowd_price", 0.0)
-    escape_routes: bool = _changed("escape_routes", False)
+    symmetry: bool = False
+    enemy_memory: int = 0
+    scouting: bool = False
+    alarm_range: int = 0
+    reinforcing: bool = False
+    siege: bool = False
+    front_search: bool = False
+    habits: bool = False
+    eagerness: float = 0.0
+    supply_price: float = 0.0
+    crowd_price: float = 0.0
+    escape_routes: bool = False
