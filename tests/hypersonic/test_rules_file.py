@@ -17,6 +17,7 @@ from botdojo.games.hypersonic.protocol import parse_action, parse_board, request
 from botdojo.games.hypersonic.settings import Settings
 from botdojo.play.local import play_here
 from botdojo.rules.bot import first_observation
+from botdojo.rules.check import check
 from botdojo.search.model import NO_MOVE
 
 GAMES = [(1, ["greedy", "survivor"]), (2, ["survivor", "random", "greedy", "survivor"])]
@@ -86,3 +87,12 @@ def test_it_starts_on_a_map_of_the_contest():
     assert 30 <= sum(cell in "012" for cell in "".join(seen.rows)) <= 68
     assert [(player.x, player.y) for player in seen.players] == [(0, 0), (12, 10), (12, 0)]
     assert RULES.picture(state)
+
+
+def test_it_keeps_the_contract_with_bounds_checks_on():
+    check(RULES)
+
+
+def test_mcts_beats_greedy():
+    ours, theirs = play_here(GAME, "mcts:nodes=500", "greedy", seed=1).result.players
+    assert ours.rank < theirs.rank

@@ -3,6 +3,7 @@
 from botdojo.core.game import Builtin, Game
 from botdojo.games.hypersonic.bots.params import (
     ChampionParams,
+    MctsParams,
     OriginalParams,
     RandomParams,
     SurvivorParams,
@@ -29,6 +30,9 @@ GAME = Game(
             "works out every escape, one fuse ahead",
             SurvivorParams,
         ),
+        "mcts": Builtin(
+            f"{__name__}.bots.mcts:Mcts", "Monte Carlo tree search over the bare rules", MctsParams
+        ),
         "original": Builtin(
             f"{__name__}.bots.champion.bot:Original",
             "the write-up's own bot: chokudai search, five turns with bombs and nine without",
@@ -44,4 +48,5 @@ GAME = Game(
     short_game={"turns": 30},
     demo=("champion:nodes=30000", "survivor"),
     starters=f"{__name__}.starters",
+    rules=f"botdojo.rules.parts:checked_rules {__name__}.rules_file",
 )

@@ -4,6 +4,7 @@ from typing import Literal
 
 from botdojo.core.game import BotParams
 from botdojo.core.params import param
+from botdojo.rules import params
 
 MOST_BOMB_TURNS, MOST_ESCAPE_TURNS = 40, 12
 MOST_TRAP_TURNS = 10
@@ -17,6 +18,12 @@ class SurvivorParams(BotParams):
     pessimism: bool = param(True, doc="expect every enemy to drop a bomb now")
     box_pull: float = param(0.1, 0, 1, "cost a turn of each step from the nearest box")
     item: float = param(3.0, 0, 10, "value of an item")
+
+
+class MctsParams(params.MctsParams):
+    clock: float = 0.7
+    exploration: float = 0.2  # A box is worth about this much to the evaluation.
+    playouts: float = 0.0  # A random game says less than the evaluation, and costs far more.
 
 
 class ChampionParams(BotParams):
