@@ -7,7 +7,9 @@ does not end. Numba's own `boundscheck` tells neither the line nor the index.
 
 import functools
 import inspect
+import traceback
 import zlib
+from types import CodeType
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -32,7 +34,7 @@ from numba.core.dispatcher import Dispatcher
 
 from botdojo.core import jit
 from botdojo.core.jit_cache import CachedDispatcher
-from botdojo.core.jit_digest import Dependencies
+from botdojo.core.jit_digest import Dependencies, is_ours
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -43,6 +45,9 @@ MAX_DEPTH = 2000
 
 _OPTIONS = {"boundscheck": True, "error_model": "python", "forceinline": False}
 _OWN_SOURCE = Path(__file__).read_bytes()
+_RESULTS: dict[object, tuple[Any, str]] = {}
+_WORKED_ON = ("constraint", "inst", "self")
+"""What Numba's passes call the thing in hand."""
 _WORD = llvm.IntType(64)
 _SYMBOL = "botdojo_values_at_fault"
 _values_at_fault = np.zeros(4, np.int64)
@@ -74,6 +79,27 @@ class KernelError(Exception):
     def __init__(self, message: str, file: str, line: int) -> None:
         super().__init__(message.format(*_values_at_fault))
         self.file, self.line = file, line
+
+
+class CompileError(Exception):
+    """Numba's `cause` for refusing a user's function, and the line in it if that is known."""
+
+    def __init__(self, cause: Exception, function: Any, line: int | None = None) -> None:
+        self.cause, self.function, self.line = cause, function, line
+
+
+def must_return_a_number(kernel: Any, *, whole: bool) -> None:
+    """Have checked code refuse this kernel if it can return anything else."""
+    kinds = (numba.types.Integer, numba.types.Boolean) + (() if whole else (numba.types.Float,))
+    _RESULTS[getattr(kernel, "py_func", kernel)] = kinds, "a whole number" if whole else "a number"
+
+
+def _line_of(error: Exception, code: CodeType) -> int | None:
+    """Where the error says, or else at what the compiler was working on when it was raised."""
+    frames = [frame.f_locals for frame, _ in traceback.walk_tb(error.__traceback__)]
+    subjects = [error, *(frame.get(name) for frame in frames[::-1] for name in _WORKED_ON)]
+    places = (vars(subject).get("loc") for subject in subjects if hasattr(subject, "__dict__"))
+    return next((at.line for at in places if at and at.filename == code.co_filename), None)
 
 
 @functools.cache
@@ -240,6 +266,22 @@ class _Lowering(typed_passes.BaseNativeLowering):  # type: ignore[misc]
 
 
 class _Compiler(compiler.CompilerBase):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        """Numba would wrap an error in a page for each caller. One of ours passes through them."""
+        try:
+            result = super().compile_extra(function)
+        except CompileError:
+            raise
+        except Exception as error:
+            if is_ours(function.__module__):
+                raise
+            raise CompileError(error, function, _line_of(error, function.__code__)) from None
+        kinds, words = _RESULTS.get(function, (object, ""))
+        if not isinstance(result.signature.return_type, kinds):
+            found = str(result.signature.return_type).replace("none", "None")
+            raise CompileError(TypeError(f"it must always return {words}, not {found}"), function)
+        return result
+
     def define_pipelines(self) -> list[Any]:
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         kinds = [kind for kind, _ in pipeline.passes]

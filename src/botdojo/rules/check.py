@@ -36,6 +36,7 @@ def check(rules: Rules) -> None:
         for situation, _ in game[:-1]:
             _check_hints(simulator, situation, seed)
         if seed < 2:
+            _check_repeats(simulator, game, seed)
             _check_protocol(simulator, game)
             _check_picture(simulator, game[:: len(game) // 4 + 1] + game[-1:])
         steps, seed = steps + len(game), seed + 1
@@ -64,6 +65,14 @@ def endless(rules: Rules, situation: Situation) -> UserError:
     return mistake_in(rules.is_over, message)
 
 
+def _check_repeats(simulator: Simulator, game: list[Step], seed: int) -> None:
+    for turn, (again, _) in enumerate(random_game(simulator, seed)):
+        if again.state.tobytes() != game[turn][0].state.tobytes():
+            kernel = simulator.rules.file.step if turn else simulator.rules.start
+            advice = "Take rng as the last argument, and use below(rng, n) or uniform(rng)"
+            raise mistake_in(kernel, f"one seed gave two different games. {advice}")
+
+
 @functools.cache
 def _checked(rules: Rules, name: str) -> Any:
     """One of the file's optional kernels, for Python to call."""
@@ -90,23 +99,20 @@ def _check_hints(simulator: Simulator, now: Situation, seed: int) -> None:
     def listed(name: str, who: int, size: int) -> list[int]:
         numbers: Array = np.full(size, NO_MOVE)
         count = call(name, who, numbers)
-        require(name, isinstance(count, int), "return how many it wrote", count)
         return simulator.listed(getattr(rules, name), numbers, count)
 
     if "evaluate" in rules.given:
         value, most = call("evaluate", player), 1 if len(now.scores) > 1 else np.inf
-        is_right = isinstance(value, int | float) and abs(value) <= most
-        require("evaluate", is_right, "return a number from -1 to 1", value)
+        require("evaluate", abs(value) <= most, "return a number from -1 to 1", value)
     if "candidate_moves" in rules.given:
         moves = listed("candidate_moves", unit, rules.MOVES)
         is_right = bool(moves) and set(moves) <= set(now.legal[unit])
         require("candidate_moves", is_right, "list one or more legal moves", moves)
     if "prior" in rules.given:
         weight = call("prior", unit, now.legal[unit][seed % len(now.legal[unit])])
-        is_right = isinstance(weight, int | float) and 0 < weight < np.inf
-        require("prior", is_right, "return a positive number", weight)
+        require("prior", 0 < weight < np.inf, "return a positive number", weight)
     if "key" in rules.given:
-        require("key", isinstance(key := call("key"), int), "return a whole number", key)
+        call("key")
     if "features" in rules.given:
         listed("features", player, rules.FEATURES)
     if "playout" in rules.given:

@@ -43,6 +43,11 @@ KERNELS = {
     "write_move": "text, state, unit, move",
 }
 """The kernels that a file may have, and their arguments. `step` may take `rng` as well."""
+RESULTS: dict[str, type] = {
+    **dict.fromkeys(("legal_moves", "candidate_moves", "features", "to_move", "read_input"), int),
+    **{"is_over": int, "key": int, "score": float, "evaluate": float, "prior": float},
+}
+"""The kind of number that each kernel returns, if any."""
 _REQUIRED = ("PLAYERS", "MOVES", "STATE", "start", "legal_moves", "step", "is_over", "score")
 _TOGETHER = (("FEATURES", "features"), ("input_text", "read_input"), ("SIZE", "picture"))
 _OPTIONAL_VALUES: dict[str, Any] = {

@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
+from numba.core.errors import NumbaError
 
 from botdojo.core.errors import UserError
-from botdojo.core.jit_checked import KernelError
+from botdojo.core.jit_checked import CompileError, KernelError
 
-_PLACE = re.compile(r'File "(?P<file>[^"]+)", line (?P<line>\d+)')
 _NOISE = re.compile(r"Failed in \w+ mode pipeline|^\s*$|^During:")
 _RECORD = re.compile(r"Record\(.*?;\d+;(?:True|False)\)")
 _PLAINER = {
@@ -21,7 +20,11 @@ _PLAINER = {
         "a kernel cannot make a list or an array, or copy a slice: "
         "use local(RECORD) for working space, and a loop to copy"
     ),
-    r"Field '(\w+)' was not found in record with fields (.*)": r"no field '\1' among \2",
+    r"reflected \w+.* variable '(\w+)' in globals": r"make \1 a tuple or a NumPy array",
+    r"Cannot bind 'args=.* to signature '(.*?)'": r"wrong arguments for a kernel that takes \1",
+    r"unsupported opcode|construct is not supported": "a kernel cannot hold this kind of statement",
+    r"Invalid use of getiter": "only a range, a tuple or an array can be looped over",
+    r"TypeError: (it must .*)": r"\1",
     r"Untyped global name '(\w+)': Cannot determine Numba type of <class 'function'>": (
         r"\1 needs @kernel above it, as a kernel calls it"
     ),
@@ -29,7 +32,7 @@ _PLAINER = {
         r"a kernel cannot read \1: make it a number, a tuple or a NumPy array"
     ),
     r"NameError: (.*)": r"\1",
-    r"Cannot unify (.*) and (.*) for '(\w+)\S*'.*": r"\3 is \1 in one place and \2 in another",
+    r"Cannot unify (.*) and (.*) for": r"one value cannot be both \1 and \2",
     r"Can't unify return type from the following types: (.*)": r"it returns unlike types: \1",
     r"No implementation of function .*?(\w+)[^\n]*? found for signature:\s+>>> (.*)": (
         r"a kernel cannot do \2"
@@ -65,25 +68,25 @@ def explained(file: Path) -> Iterator[None]:
         raise mistake(error.file, error.line, str(error)) from None
     except SyntaxError as error:
         raise mistake(error.filename or str(file), error.lineno, error.msg) from None
-    except (NumbaError, UnsupportedBytecodeError) as error:
-        places = [(Path(m["file"]), int(m["line"])) for m in _PLACE.finditer(str(error))]
-        raise mistake(*_first_own(places, file), _in_plain_words(str(error))) from None
+    except CompileError as error:
+        message, code = _in_plain_words(error.cause), error.function.__code__
+        if isinstance(error.cause, KeyError):
+            message = f"the record has no field {error.cause}"
+        if error.line is None:
+            raise mistake_in(error.function, message) from None
+        raise mistake(code.co_filename, error.line, message) from None
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)[::-1]
-        places = [(Path(frame.filename), frame.lineno or 0) for frame in frames]
-        raise mistake(*_first_own(places, file), f"{type(error).__name__}: {error}") from None
+        own = (frame for frame in frames if Path(frame.filename).parent == file.parent)
+        place = next(((frame.filename, frame.lineno) for frame in own), (str(file), None))
+        raise mistake(*place, _in_plain_words(error)) from None
 
 
-def _first_own(places: list[tuple[Path, int]], file: Path) -> tuple[str, int | None]:
-    """The first place that is in the rules file, or in a module beside it."""
-    own = (
-        (str(path), line) for path, line in places if path.resolve().parent == file.resolve().parent
-    )
-    return next(own, (str(file), None))
-
-
-def _in_plain_words(report: str) -> str:
-    report = _RECORD.sub("record", re.sub(r"\x1b\[\d*m", "", report))
+def _in_plain_words(error: BaseException) -> str:
+    report = re.sub(r"\x1b\[\d*m|Literal\[\w+\]\((.*?)\)", r"\1", str(error))
+    report = _RECORD.sub("record", report)
+    if not isinstance(error, NumbaError):
+        report = f"{type(error).__name__}: {report}"
     for pattern, words in _PLAINER.items():
         if found := re.search(pattern, report):
             return found.expand(words)

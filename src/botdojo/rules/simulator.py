@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from botdojo.core.jit import Array, Record
-from botdojo.core.jit_checked import checked
+from botdojo.core.jit_checked import checked, must_return_a_number
 from botdojo.core.text import NEWLINE, new_text, take_text, write_char
-from botdojo.rules.contract import Rules
-from botdojo.rules.mistakes import explained, mistake_in
+from botdojo.rules.contract import RESULTS, Rules
+from botdojo.rules.mistakes import explained, mistake, mistake_in
 from botdojo.search.model import NO_MOVE
 
 T = TypeVar("T")
@@ -25,6 +25,8 @@ class Simulator:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.path = Path(rules.file.__file__ or "")
+        for name in rules.given & RESULTS.keys():
+            must_return_a_number(getattr(rules.file, name), whole=RESULTS[name] is not float)
 
         @checked
         def begin(state: Record, players: int, rng: Record) -> None:
@@ -76,7 +78,11 @@ class Simulator:
         rules = self.rules
         moves = np.full((rules.ALL_UNITS, rules.MOVES), NO_MOVE)
         counts, scores = np.zeros(rules.ALL_UNITS, np.int64), np.zeros(rules.MAX_PLAYERS)
+        before = state.tobytes()
         over = self.call(self._survey, state, moves, counts, scores)
+        if state.tobytes() != before:
+            readers = "to_move, legal_moves, is_over and score"
+            raise mistake(str(self.path), None, f"{readers} must leave the state as it is")
         legal = [self.listed(rules.legal_moves, moves[u], n) for u, n in enumerate(counts.tolist())]
         players = int(state["players"]) if rules.MIN_PLAYERS < rules.MAX_PLAYERS else len(scores)
         situation = Situation(rules, state, legal, scores[:players].tolist())
