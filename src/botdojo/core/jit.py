@@ -6,6 +6,7 @@
 | `@inlined`    | a kernel in a measured inner loop; costs compile time at every call site    |
 | `@generic`    | a kernel that takes other kernels as arguments                              |
 | `@entry`      | what Python calls; cached on disk together with all that it calls           |
+| `@threaded`   | an entry that lets other threads run meanwhile                              |
 | `@allocating` | an entry that may create arrays, slice-assign and sort, as may its kernels  |
 
 All but the last run without reference counting, so they get their memory from the caller. None
@@ -51,6 +52,10 @@ def generic(function: F) -> F:
 
 def entry(function: F) -> F:
     return _cached(function, _nrt=False)
+
+
+def threaded(function: F) -> F:
+    return _cached(function, _nrt=False, nogil=True)
 
 
 def allocating(function: F) -> F:

@@ -9,9 +9,9 @@ import functools
 import inspect
 import traceback
 import zlib
-from types import CodeType
 from collections.abc import Callable
 from pathlib import Path
+from types import CodeType
 from typing import Any, TypeVar, cast
 
 import numba

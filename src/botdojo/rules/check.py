@@ -123,7 +123,12 @@ def read_input(simulator: Simulator, data: bytes, state: Record, player: int) ->
     """The file's own `read_input`, checked, on the whole of a turn's input."""
     rules, text = simulator.rules, new_text()
     text["data"][: len(data)], text["size"] = np.frombuffer(data, np.uint8), len(data)
-    found: int = simulator.call(_checked(rules, "read_input"), text, state, player)
+    try:
+        found: int = simulator.call(_checked(rules, "read_input"), text, state, player)
+    except UserError:
+        if text["at"] < text["size"]:
+            raise
+        raise mistake_in(rules.read_input, f"it reads past the end of {data[:80]!r}") from None
     if len(data[text["at"] :].splitlines()) > 1:
         raise mistake_in(rules.read_input, f"it leaves {data[text['at'] :][:60]!r} unread")
     return found

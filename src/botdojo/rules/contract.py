@@ -129,6 +129,12 @@ class Rules(Model):
         self.MOVE_LIST = record(moves=("i8", (self.MOVES,)), chosen=("i8", (self.ALL_UNITS,)))
         self.TURN = wire.turn_type(self)
 
+    def player_count(self, wanted: int | None) -> int:
+        """A number of players, checked; by default the fewest."""
+        count = self.MIN_PLAYERS if wanted is None else wanted
+        _check_range("players", count, self.MIN_PLAYERS, self.MAX_PLAYERS)
+        return count
+
     def units_of(self, player: int) -> range:
         return range(player * self.UNITS, (player + 1) * self.UNITS)
 

@@ -52,6 +52,7 @@ def mistake(file: str, line: int | None, message: str) -> UserError:
 def mistake_in(function: Any, message: str) -> UserError:
     """The error for a whole function, at its `def`."""
     code = getattr(function, "py_func", function).__code__
+    linecache.checkcache(code.co_filename)
     lines = enumerate(linecache.getlines(code.co_filename), 1)
     defs = (n for n, text in lines if n >= code.co_firstlineno and not text.startswith("@"))
     return mistake(code.co_filename, next(defs, code.co_firstlineno), message)
