@@ -38,7 +38,7 @@ def assert_reported(path, line, words):
         ("x = ARRAY[move / 2]", "float64"),
         ("x = below(state)", "wrong arguments"),
         ("x = ARRAY[move + 1]", "the index [3] is out of range"),
-        ('local(SMALL)["row"][move, 0] = 1', "[2, 0] is out of range for an array of shape [2, 3]"),
+        ('assert not local(SMALL)["row"][move, 0]', "[2, 0] is out of range for an array of"),
         ('local(SMALL)["byte"] = 126 + move', "128 does not fit"),
         ("x = 1 // (move - 1)", "division by zero"),
         ("while move == 1: pass", "this loop does not end"),

@@ -99,7 +99,9 @@ def _ctpop(typing_context: Any, word: Any) -> Any:
 
 def _stack_record(typing_context: Any, dtype: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = cgutils.alloca_once(builder, context.get_data_type(dtype.dtype))
+        # `alloca_once` would store a zero aggregate, which for a large record takes LLVM minutes.
+        with builder.goto_entry_block():
+            pointer = builder.alloca(context.get_data_type(dtype.dtype))
         pointer.align = 16
         cgutils.memset(builder, pointer, context.get_constant(numba.intp, dtype.dtype.size), 0)
         return pointer

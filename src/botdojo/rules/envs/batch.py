@@ -107,17 +107,17 @@ def _vet(masks: Array, moves: Array) -> int:
     return -1
 
 
+@kernel
+def _flag(flags: Array, numbers: Array, count: int) -> None:
+    for index in range(len(flags)):
+        flags[index] = False
+    for index in range(count):
+        flags[numbers[index]] = True
+
+
 @functools.cache
 def _stepper(rules: Rules) -> Callable[..., None]:
-    simultaneous = rules.SIMULTANEOUS
     lists = record(numbers=("i8", (max(rules.FEATURES, rules.MOVES),)))
-
-    @kernel
-    def flag(flags: Array, numbers: Array, count: int) -> None:
-        for index in range(len(flags)):
-            flags[index] = False
-        for index in range(count):
-            flags[numbers[index]] = True
 
     @kernel
     def play(state: Record, chosen: Array, rng: Record, rewards: Array) -> bool:
@@ -131,6 +131,15 @@ def _stepper(rules: Rules) -> Callable[..., None]:
                 rewards[player] = rules.result(state, player)
         return bool(over)
 
+    @kernel
+    def show(state: Record, observations: Array, masks: Array, numbers: Array) -> int:
+        mover = wide(rules.to_move(state))  # 0 if all move
+        for view in range(len(observations)):
+            _flag(observations[view], numbers, rules.features(state, mover + view, numbers))
+        for unit in range(len(masks)):
+            _flag(masks[unit], numbers, rules.moves_of(state, mover + unit, numbers))
+        return mover
+
     @threaded
     def step(states: Array, rngs: Array, moves: Array, out: Batch, first: int, end: int) -> None:
         """With no moves, every game starts."""
@@ -140,15 +149,10 @@ def _stepper(rules: Rules) -> Callable[..., None]:
             state, rng = states[game], rngs[game]
             if moves.shape[1]:
                 for unit in range(moves.shape[1]):
-                    chosen[unit if simultaneous else wide(rules.to_move(state))] = moves[game, unit]
+                    chosen[wide(rules.to_move(state)) + unit] = moves[game, unit]
                 out.done[game] = play(state, chosen, rng, out.rewards[game])
             if out.done[game] or not moves.shape[1]:
                 rules.new_game(state, out.rewards.shape[1], rng)
-            mover = out.to_move[game] = wide(rules.to_move(state))
-            for view in range(out.observations.shape[1]):
-                count = rules.features(state, mover + view, numbers)
-                flag(out.observations[game, view], numbers, count)
-            for unit in range(out.masks.shape[1]):
-                flag(out.masks[game, unit], numbers, rules.moves_of(state, mover + unit, numbers))
+            out.to_move[game] = show(state, out.observations[game], out.masks[game], numbers)
 
     return step
