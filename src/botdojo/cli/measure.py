@@ -12,7 +12,7 @@ from botdojo.cli.arena_options import Cluster, RunName, Workers, plays_many, sec
 from botdojo.cli.options import BOT_HELP, BotSpec, BotSpecs, GameName, Json
 from botdojo.cli.progress import showing_progress
 from botdojo.core.errors import UserError
-from botdojo.core.registry import find_game, game_names
+from botdojo.core.registry import declared_games
 
 if TYPE_CHECKING:
     from botdojo.arena.report.summary import Report
@@ -185,7 +185,7 @@ def demo(workers: Workers = None, json: Json = False) -> None:
     from botdojo.arena import api
     from botdojo.arena.store import Store
 
-    game = next((game for game in map(find_game, game_names()) if game.demo), None)
+    game = next((game for game in declared_games() if game.demo), None)
     if game is None:
         raise UserError("No installed game has a demo.")
     output.say(f"{' against '.join(game.demo)}, at {game.name}. {game.summary}", stderr=True)

@@ -11,7 +11,9 @@ BOT_HELP = "A name, with :KEY=VALUE,... or @REVISION if wanted; FILE.py:Class; o
 GameName = Annotated[
     str,
     typer.Argument(
-        metavar="GAME", help="A built-in game, or one from botdojo.toml.", autocompletion=game_names
+        metavar="GAME",
+        help="A built-in game, a rules file, kaggle:ENV, or a game of botdojo.toml.",
+        autocompletion=game_names,
     ),
 ]
 BotSpec = Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)]

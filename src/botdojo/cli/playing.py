@@ -96,7 +96,8 @@ def _save(replay: bytes, result: "Result", path: Path | None) -> Path:
         path.write_bytes(replay)
         return path
     folder = home() / "played"
-    name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}-{result.game}{SUFFIX}"
+    game = Path(result.game).name.removesuffix(".py").replace(":", "-")
+    name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}-{game}{SUFFIX}"
     write_atomically(folder / name, replay)
     for old in sorted(folder.glob(f"*{SUFFIX}"))[:-KEPT_REPLAYS]:
         old.unlink(missing_ok=True)

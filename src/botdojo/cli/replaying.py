@@ -10,7 +10,7 @@ import typer
 from botdojo.cli import output
 from botdojo.cli.options import BotSpec, Json
 from botdojo.cli.viewing import show, write_file
-from botdojo.core.registry import game_names
+from botdojo.core.registry import game_names, is_rules_file
 
 if TYPE_CHECKING:
     from botdojo.play.replays.rerun import Rerun
@@ -150,5 +150,9 @@ def cut(
     data = position.to_bytes()
     write_file(file, data, source=replay)
     output.say(f"Wrote {file} ({len(data):,} bytes). A test beside it can begin:\n")
-    asking = _OF_A_CLASS if position.game in game_names() else _OF_A_PROGRAM
+    asking = (
+        _OF_A_CLASS
+        if position.game in game_names() or is_rules_file(position.game)
+        else _OF_A_PROGRAM
+    )
     output.say(_TEST.format(turn=turn, name=file.name, **asking))

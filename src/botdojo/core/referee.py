@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol
 
-from botdojo.core.game import Map
+from botdojo.core.game import Game, Map
 from botdojo.core.params import Field, Value
 from botdojo.core.result import Result
 
@@ -101,6 +101,14 @@ class Referee(Protocol):
 
     @property
     def name(self) -> str: ...
+
+    @property
+    def game(self) -> Game | None:
+        """The game whose Python bots can play under it, if any."""
+
+    @property
+    def locator(self) -> str:
+        """What `find_game` finds that game by."""
 
     @property
     def players(self) -> tuple[int, int]:

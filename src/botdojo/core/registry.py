@@ -44,6 +44,11 @@ def find_game(name: str) -> Game:
     return game_in(path, name) if path else _installed(name)
 
 
+def declared_games() -> list[Game]:
+    """The installed games that can be read without running a rules file."""
+    return [_installed(name) for name in game_names() if _entry_points()[name].attr]
+
+
 def game_in(path: str, name: str) -> Game:
     game: Game = load("botdojo.rules.game:game_in")(path, name)
     return game

@@ -78,6 +78,8 @@ class Replay(msgspec.Struct, kw_only=True):
     board: msgspec.Raw
     frames: list[Frame]
     engine_replay: EngineReplay | None = None
+    rules_file: tuple[str, str] | None = None
+    """The digest of the user's frozen rules, and the file's path among them. Never the code."""
 
     def to_bytes(self) -> bytes:
         body = zlib.compress(_encode(self), _COMPRESSION_LEVEL)

@@ -7,7 +7,7 @@ from typing import Any
 from botdojo.core.bot import Bot, Client, Mind
 from botdojo.core.engine import Reply, Request
 from botdojo.core.game import Game, Map, Setup, load
-from botdojo.core.replay import Replay, Seat
+from botdojo.core.replay import Move, Replay, Seat
 from botdojo.play.bots.spec import parse
 from botdojo.play.loop import Player, run_game
 from botdojo.play.process.stderr import nodes_note
@@ -33,6 +33,15 @@ class LocalPlayer(Player):
             reply = self.client.greeting()
         self.log.write(self.mind.bot.draw.take() + nodes_note(self.mind.counts))
         return Reply(reply)
+
+    def ask_again(
+        self, request: Request, script: Sequence[int] | None, recorded: Move | None
+    ) -> Reply:
+        """`ask`, in a game that goes on with the recorded reply whatever this one is."""
+        reply = self.ask(request, script)
+        if recorded and recorded.reply and recorded.reply != reply.data:
+            self.client.overrule(recorded.reply)
+        return reply
 
 
 def play_here(

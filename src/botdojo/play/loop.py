@@ -49,7 +49,7 @@ def run_game(game: Game, engine: Engine, players: Sequence[Player], *, record: b
 
     Players are asked one after another, so a game never needs more than one core.
     """
-    frames, digest = [], GameDigest()
+    frames, digest, asked = [], GameDigest(), set[int]()
     times: list[list[float]] = [[] for _ in players]
     while requests := engine.requests():
         turn, state = engine.turn, pack(engine.snapshot() if record else None)
@@ -59,8 +59,9 @@ def run_game(game: Game, engine: Engine, players: Sequence[Player], *, record: b
             frames.append(Frame(turn, state, moves))
         for move in moves:
             digest.add(move.seat, requests[move.seat].data, move.reply)
-            if is_timed(move, first=turn == 0):
+            if is_timed(move, first=turn == 0 or move.seat not in asked):
                 times[move.seat].append(move.seconds * 1000)
+        asked |= requests.keys()
         engine.step(replies)
         for seat in engine.faults.keys() | engine.farewells.keys():
             players[seat].leave(engine.farewells.get(seat, b""))

@@ -1,4 +1,4 @@
-"""The referee of an installed game."""
+"""The referee of an installed game or a rules file."""
 
 import contextlib
 from collections.abc import Mapping, Sequence
@@ -11,29 +11,35 @@ from botdojo.core.errors import UserError, suggestion
 from botdojo.core.game import SEEDS, Game, Map, Setup, load
 from botdojo.core.params import Value, convert_all
 from botdojo.core.referee import Fixture, Outcome
-from botdojo.core.registry import find_game
+from botdojo.core.registry import find_game, game_in
+from botdojo.play.bots import bundles
 from botdojo.play.loop import run_game
 from botdojo.play.process.launch import check_reads, copy_numbers, make_ready, start_player
 
 MAX_MAP_BYTES = 4 << 20
 
 
-class Native(msgspec.Struct, frozen=True, tag="native"):
+class Native(msgspec.Struct, frozen=True, omit_defaults=True, tag="native"):
     """Runs the game's `Engine`. `prepare` and `play` belong in a `Worker`."""
 
     name: str
+    bundle: str = ""
+    """The digest of a user's rules file, frozen with all that it imports."""
+    file: str = ""
+    """The path of that file in the bundle."""
 
     @property
     def game(self) -> Game:
-        return find_game(self.name)
+        return game_in(self.locator, self.name) if self.bundle else find_game(self.name)
+
+    @property
+    def locator(self) -> str:
+        """What `find_game` finds this very game by, in any process of this machine."""
+        return str(bundles.unpack(self.bundle) / self.file) if self.bundle else self.name
 
     @property
     def players(self) -> tuple[int, int]:
         return self.game.players
-
-    @property
-    def bundle(self) -> str:
-        return ""
 
     @property
     def seeds(self) -> range:
@@ -68,22 +74,24 @@ class Native(msgspec.Struct, frozen=True, tag="native"):
         raise UserError(f"There is no {game.map_suffix} file in {word}.")
 
     def openings(self, given: Sequence[str]) -> list[str]:
+        if openings := self.game.openings:
+            return list(load(openings)(given))
         if given:
             raise UserError(f"{self.name} takes no openings: the seed varies its games.")
         return []
 
     def prepare(self, fixture: Fixture) -> None:
         self._engine(fixture)
-        make_ready(self.name, fixture.seats)
+        make_ready(self.locator, fixture.seats)
 
     def play(self, fixture: Fixture) -> Outcome:
         engine = self._engine(fixture)
-        make_ready(self.name, fixture.seats)
+        make_ready(self.locator, fixture.seats)
         with contextlib.ExitStack() as running:
             players = []
             for seat, entrant in enumerate(fixture.seats):
                 player = start_player(
-                    self.name,
+                    self.locator,
                     entrant,
                     copy=copy_numbers(fixture.seats)[seat],
                     seed=engine.setup.bot_seed(seat),
@@ -96,7 +104,8 @@ class Native(msgspec.Struct, frozen=True, tag="native"):
                 player.cpu_limit = engine.cpu_limit
                 players.append(player)
             replay = run_game(self.game, engine, players, record=fixture.keep != "never")
-        check_reads(self.name, fixture.seats)
+        replay.rules_file = (self.bundle, self.file) if self.bundle else None
+        check_reads(self.locator, fixture.seats)
         return Outcome(replay.result, replay.to_bytes() if fixture.keeps(replay.result) else None)
 
     def _engine(self, fixture: Fixture) -> Engine:
@@ -108,7 +117,9 @@ class Native(msgspec.Struct, frozen=True, tag="native"):
         }
         settings = game.settings.parse(fixture.settings, "setting")
         engine: Engine = load(game.engine)(
-            Setup(fixture.seed, len(fixture.seats), settings, fixture.map, dialects)
+            Setup(
+                fixture.seed, len(fixture.seats), settings, fixture.map, dialects, fixture.opening
+            )
         )
         return engine
 

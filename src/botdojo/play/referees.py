@@ -1,11 +1,15 @@
 """From the GAME that a user types to its referee."""
 
 import random
+from pathlib import Path
 
 from botdojo.core.errors import UserError, unknown
 from botdojo.core.referee import Referee
-from botdojo.core.registry import game_names
+from botdojo.core.registry import game_names, is_rules_file, rules_file_of
+from botdojo.play.bots.commands import missing_file
+from botdojo.play.bots.sources.freezing import frozen_module
 from botdojo.play.config import load_config
+from botdojo.play.home import project_folder
 from botdojo.play.native import Native
 from botdojo.play.outside import Outside
 
@@ -16,13 +20,27 @@ FRESH_SEEDS = 10**9
 
 
 def find_referee(name: str) -> AnyReferee:
-    """A game of `botdojo.toml`, or else an installed one."""
+    """A game of `botdojo.toml`, an installed one, or a rules file as it is now."""
     config, key = load_config(), name.strip().lower()
     if key in config.games:
         return Outside.declared(key, config)
+    if is_rules_file(key):
+        return _of_rules_file(name.strip())
     if key not in game_names():
         raise unknown("game", name, [*game_names(), *config.games])
-    return Native(key)
+    path = rules_file_of(key)
+    return Native(key, *frozen_module(Path(path))) if path else Native(key)
+
+
+def _of_rules_file(typed: str) -> Native:
+    """Its name is its path from the project's folder, so that it has only one."""
+    project = project_folder().resolve()
+    path = next((p for p in (Path(typed), project / typed) if p.is_file()), None)
+    if path is None:
+        raise missing_file(Path(), typed)
+    path = path.parent.resolve() / path.name
+    name = path.relative_to(project) if path.is_relative_to(project) else path
+    return Native(str(name), *frozen_module(path))
 
 
 def check_players(referee: Referee, count: int, advice: str = "") -> None:

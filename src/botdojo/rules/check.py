@@ -75,8 +75,8 @@ def _check_repeats(simulator: Simulator, game: list[Step], seed: int) -> None:
 
 @functools.cache
 def _checked(rules: Rules, name: str) -> Any:
-    """One of the file's optional kernels, for Python to call."""
-    kernel = getattr(rules.file, name)
+    """An optional kernel, for Python to call."""
+    kernel = getattr(rules, name)
     return checked(getattr(kernel, "py_func", kernel))
 
 
@@ -120,7 +120,7 @@ def _check_hints(simulator: Simulator, now: Situation, seed: int) -> None:
 
 
 def read_input(simulator: Simulator, data: bytes, state: Record, player: int) -> int:
-    """The file's own `read_input`, checked, on the whole of a turn's input."""
+    """The file's `read_input`, checked, on the whole of a turn's input."""
     rules, text = simulator.rules, new_text()
     text["data"][: len(data)], text["size"] = np.frombuffer(data, np.uint8), len(data)
     try:

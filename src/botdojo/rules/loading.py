@@ -1,7 +1,9 @@
 """Importing a rules file from its path."""
 
+import contextlib
 import functools
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 
@@ -12,6 +14,8 @@ from botdojo.rules.contract import Rules
 from botdojo.rules.mistakes import explained
 
 _MARK = "__rules_file__"
+_neighbours: list[str] = []
+"""The modules that the last rules file imported from its own folder."""
 
 
 def load_rules(game: str | Path) -> Rules:
@@ -42,10 +46,27 @@ def _import(path: Path, source: bytes) -> ModuleType:
     module = ModuleType(_module_name(path))
     vars(module).update({"__file__": str(path), _MARK: True})
     sys.modules[module.__name__] = module
-    sys.path.append(str(path.parent))
-    with explained(path):
+    with explained(path), _beside(path):
         exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     return module
+
+
+@contextlib.contextmanager
+def _beside(path: Path) -> Iterator[None]:
+    """Import from the file's folder, and not what an earlier version of it imported."""
+    while _neighbours:
+        sys.modules.pop(_neighbours.pop(), None)
+    before = set(sys.modules)
+    sys.path.insert(0, str(path.parent))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(path.parent))
+        for name in sys.modules.keys() - before:
+            top = path.parent / name.partition(".")[0]
+            place = Path(getattr(sys.modules[name], "__file__", None) or top)
+            if place == top.with_suffix(".py") or (place.is_relative_to(top) and top.is_dir()):
+                _neighbours.append(name)
 
 
 def _module_name(path: Path) -> str:

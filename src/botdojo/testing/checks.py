@@ -100,7 +100,9 @@ def replay_round_trips(game: Game) -> None:
         assert {len(values) for values in playback.stats(index).values()} == {len(replay.seats)}
     assert all(0 <= mark.index <= last for mark in playback.marks())
     overlays = [playback.overlay(index, 0) for index in range(last)]
-    assert any(overlay.shapes for overlay in overlays), "the champion draws nothing"
+    assert any(overlay.shapes or overlay.terms for overlay in overlays), (
+        "the champion draws nothing"
+    )
     assert not any(overlay.skipped for overlay in overlays), "the champion drew a malformed shape"
 
 

@@ -2,6 +2,7 @@
 
 import time
 from pathlib import Path
+from urllib.parse import quote
 
 import msgspec
 
@@ -42,7 +43,7 @@ def retire(game: str, name: str) -> None:
 
 
 def _folder(game: str) -> Path:
-    return home() / "bots" / game.lower()
+    return home() / "bots" / quote(game.lower(), safe="+")
 
 
 def _save(game: str, bot: Added) -> None:

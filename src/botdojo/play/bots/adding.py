@@ -7,7 +7,6 @@ from pathlib import Path
 
 from botdojo.core.errors import UserError
 from botdojo.core.referee import Entrant, Referee
-from botdojo.core.registry import find_game, game_names
 from botdojo.play.bots import added
 from botdojo.play.bots.resolve import resolve
 from botdojo.play.bots.sources.freezing import is_plain_script, source_bot
@@ -34,7 +33,7 @@ def add(game: str, file: "AnyBot | Path", name: str) -> Entrant:
             f"its `files` in {CONFIG_NAME}."
         )
     with Worker() as worker:
-        worker.call(make_ready, referee.name, [entrant])
+        worker.call(make_ready, referee.locator, [entrant])
     added.keep(referee.name, entrant)
     return entrant
 
@@ -51,6 +50,6 @@ def _check_name(referee: Referee, name: str, config: Config) -> None:
     game = referee.name
     if not NAME.fullmatch(name):
         raise UserError(f"The name {name!r} may hold only letters, digits and _ . + -")
-    builtin = find_game(game).bots if game in game_names() and game not in config.games else {}
+    builtin = referee.game.bots if referee.game else {}
     if name.lower() in (*added.everyone(game), *config.bots, *builtin):
         raise UserError(f"There is already a bot called {name!r}. Choose another name.")

@@ -71,6 +71,14 @@ def export(digest: str) -> bytes:
         raise UserError(f"The frozen files {_archive(digest)} have been deleted.") from None
 
 
+def holds(digest: str, name: str) -> bool:
+    """Whether this project has such frozen files, with one of that name among them."""
+    if not (digest and _archive(digest).exists()):
+        return False
+    with zipfile.ZipFile(_archive(digest)) as archive:
+        return name in archive.namelist()
+
+
 def receive(digest: str, data: bytes) -> None:
     write_atomically(_archive(digest), data)
 

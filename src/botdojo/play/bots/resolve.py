@@ -8,6 +8,7 @@ from pathlib import Path
 
 from botdojo.core.errors import UserError, suggestion
 from botdojo.core.referee import Entrant, Referee
+from botdojo.core.registry import game_package
 from botdojo.play.bots import added, changes, commands, freezing, params, revisions
 from botdojo.play.bots.configured import ConfiguredBots
 from botdojo.play.bots.sources import freezing as source_freezing
@@ -15,7 +16,6 @@ from botdojo.play.bots.sources.languages import RULES
 from botdojo.play.bots.spec import AnyBot, BotSpec, ClassInFile, Named, Source, parse
 from botdojo.play.config import load_config
 from botdojo.play.home import CONFIG_NAME
-from botdojo.play.native import Native
 from botdojo.play.process import fork_client
 from botdojo.play.process.worker import Worker
 
@@ -60,7 +60,7 @@ class _Resolver:
     def __init__(self, referee: Referee, freeze: bool, inspect: bool) -> None:
         self._referee, self._freeze, self._inspect = referee, freeze, inspect
         self._config = load_config()
-        self._game = referee.game if isinstance(referee, Native) else None
+        self._game = referee.game
         self._builtins = self._game.bots if self._game else {}
         self._added = added.everyone(referee.name)
         self._names = [*self._config.bots, *self._added, *self._builtins]
@@ -89,7 +89,7 @@ class _Resolver:
             if not self._inspect:
                 return dataclasses.replace(entrant, params={**entrant.params, **given})
             with Worker() as worker:
-                fields = worker.call(fork_client.describe, self._referee.name, entrant)
+                fields = worker.call(fork_client.describe, self._referee.locator, entrant)
             entrant = dataclasses.replace(entrant, fields=fields)
         return params.with_params(
             dataclasses.replace(entrant, params={}), {**entrant.params, **given}
@@ -129,12 +129,14 @@ class _Resolver:
         raise UserError(f"Unknown bot {spec.head!r}. {suggestion(spec.head, self._names)}")
 
     def _builtin(self, text: str, name: str, revision: str) -> Entrant:
-        bot = self._builtins[name]
-        editable = bot.path.startswith("botdojo.games.") and revisions.in_checkout()
+        assert self._game is not None
+        bot, game = self._builtins[name], self._game.name
+        is_ours = not self._referee.bundle and game_package(game) == "botdojo"
+        editable = is_ours and revisions.in_checkout()
         if revision and not editable:
             raise UserError(f"{text} needs botdojo installed from a checkout: pip install -e .")
         frozen = revision or (editable and self._freeze)
-        bundle = revisions.freeze_builtins(self._referee.name, revision) if frozen else ""
+        bundle = revisions.freeze_builtins(game, revision) if frozen else ""
         return Entrant(
             text, python=name, fields={} if revision else bot.params.fields(), bundle=bundle
         )

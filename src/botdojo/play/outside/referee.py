@@ -63,6 +63,14 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
         return cls(name, config, str(project.folder), bundles.freeze(files))
 
     @property
+    def game(self) -> None:
+        return None
+
+    @property
+    def locator(self) -> str:
+        return self.name
+
+    @property
     def players(self) -> tuple[int, int]:
         return self.config.player_range
 

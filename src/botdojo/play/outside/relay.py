@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from botdojo.core.engine import Fault, Framer, Request
+from botdojo.core.engine import Fault, Request, end_of_lines
 from botdojo.core.replay import Move
 from botdojo.play.config import GameConfig
 from botdojo.play.loop import BotFailure, Player
@@ -14,14 +14,6 @@ _ORDER = re.compile(rb"###(Input|Output|Error) +(\d) *(.*)")
 _ERROR = re.compile(rb"^###Error +(\d) *(.*)\n", re.MULTILINE)
 _MAX_ERROR_BYTES = 1000
 _LINE_COUNT = re.compile(rb"\d{1,4}")
-
-
-def end_of_lines(count: int) -> Framer:
-    def end(buffer: bytearray) -> int:
-        *lines, rest = buffer.split(b"\n", count)
-        return len(buffer) - len(rest) if len(lines) == count else 0
-
-    return end
 
 
 class Relay:

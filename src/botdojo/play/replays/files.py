@@ -1,16 +1,21 @@
 """Opening replays of every kind: ours, a contest's own, and those of outside referees."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from botdojo.core.engine import Request
 from botdojo.core.errors import UserError
-from botdojo.core.game import load
+from botdojo.core.game import Game, load
 from botdojo.core.playback import Playback, Stage
-from botdojo.core.registry import find_game, game_names
+from botdojo.core.referee import Referee
+from botdojo.core.registry import declared_games, find_game, game_names, is_rules_file
 from botdojo.core.replay import MAGIC, MAX_BYTES, Replay, pack
 from botdojo.core.shapes import Shape
+from botdojo.play.bots import bundles
+from botdojo.play.config import load_config
+from botdojo.play.home import project_folder
 
 NO_STATE = pack(None)
 
@@ -20,7 +25,7 @@ def open_replay(path: Path | str) -> Replay:
     path = Path(path)
     if not _is_foreign(path):
         return Replay.load(path)
-    for game in map(find_game, game_names()):
+    for game in declared_games():
         if game.import_replay and (replay := load(game.import_replay)(path)):
             imported: Replay = replay
             return imported
@@ -40,11 +45,49 @@ def export_replay(replay: Replay) -> bytes:
     if replay.engine_replay:
         return replay.engine_replay.data
     name = replay.result.game
-    exporter = find_game(name).export_replay if has_states(replay) else None
+    exporter = game_of(replay).export_replay if has_states(replay) else None
     if exporter is None:
         raise UserError(f"This replay of {name} cannot be written in a contest's own format.")
     data: bytes = load(exporter)(replay)
     return data
+
+
+def game_of(replay: Replay) -> Game:
+    """The game that recorded these states. Of a rules file, that is the version frozen then."""
+    name = replay.result.game
+    if not (replay.rules_file or is_rules_file(name)):
+        return find_game(name)
+    from botdojo.play.native import Native
+
+    bundle, file = replay.rules_file or ("", "")
+    if not bundles.holds(bundle, file):
+        raise UserError(
+            f"This replay needs {name} as it was then, which only the project that played it has. "
+            "There, `botdojo view --html` makes a page that opens anywhere."
+        )
+    return Native(name, bundle, file).game
+
+
+def referee_of(replay: Replay) -> Referee:
+    """The referee that goes by the name of the replay's game today."""
+    from botdojo.play.referees import find_referee
+
+    name = replay.result.game
+    if is_rules_file(name) and not _is_trusted(replay):
+        raise UserError(f"This is a game of {name}: work in the project that has that file.")
+    if not (is_rules_file(name) or name in (*game_names(), *load_config().games)):
+        raise UserError(f"This is a game of {name}: work where a botdojo.toml declares that.")
+    return find_referee(name)
+
+
+def _is_trusted(replay: Replay) -> bool:
+    """A replay from anywhere must not choose the code to run, unless that is the project's."""
+    project, name = project_folder().resolve(), replay.result.game
+    path = Path(os.path.normpath(project / name))
+    if path.is_relative_to(project) and path.is_file():
+        return b"botdojo.rules" in path.read_bytes()
+    bundle, file = replay.rules_file or ("", "")
+    return path.name == Path(file).name and bundles.holds(bundle, file)
 
 
 def has_states(replay: Replay) -> bool:
@@ -55,7 +98,7 @@ def has_states(replay: Replay) -> bool:
 def open_playback(replay: Replay) -> Playback[Any, Any]:
     if not has_states(replay):
         return Correspondence(replay)
-    game = find_game(replay.result.game)
+    game = game_of(replay)
     if replay.version > game.version:
         raise UserError(f"This replay needs a newer version of {game.name}. Upgrade to open it.")
     playback: Playback[Any, Any] = load(game.playback)(replay)

@@ -16,10 +16,10 @@ from botdojo.core.bot import Bot
 from botdojo.core.budget import Budget
 from botdojo.core.engine import Request
 from botdojo.core.errors import UserError
-from botdojo.core.registry import find_game
+from botdojo.core.game import Game
 from botdojo.core.replay import Frame, Move, Replay
 from botdojo.play.local import LocalPlayer
-from botdojo.play.replays.files import NO_STATE, has_states, requests_until
+from botdojo.play.replays.files import NO_STATE, has_states, referee_of, requests_until
 from botdojo.play.serve import load_builtin
 
 ActionT = TypeVar("ActionT")
@@ -90,16 +90,21 @@ class Position:
         return self._record.seats[self.seat].seed
 
     def _builtin(self, name: str) -> type[Bot[Any, Any]]:
-        return load_builtin(find_game(self.game), name)
+        return load_builtin(self._game(), name)
+
+    def _game(self) -> Game:
+        if game := referee_of(self._record).game:
+            return game
+        raise UserError(f"{self.game} has no Python bots. Use `reply` for a program.")
 
     def _tell(self, bot: Bot[Any, Any]) -> "_Witness":
         witness = _Witness(bot)
-        player = LocalPlayer(find_game(self.game), witness)
+        player = LocalPlayer(self._game(), witness)
         opening = self._moves[0][0]
         for turn, move in self._moves:
             script = None if bot.params.nodes else move.nodes or None
             request = Request(move.input or b"", seconds=0)
-            player.ask(request, script if turn in (opening, self.turn) else ())
+            player.ask_again(request, script if turn in (opening, self.turn) else (), move)
         if not hasattr(witness, "action"):
             raise UserError(f"Bots choose no action on turn {self.turn} of {self.game}.")
         return witness

@@ -6,20 +6,15 @@ from collections.abc import Callable, Sequence
 
 import msgspec
 
-from botdojo.core.engine import Framer, Request
+from botdojo.core.engine import Framer, Request, end_of_lines
 from botdojo.core.errors import UserError
 from botdojo.core.params import Value
-from botdojo.core.referee import Referee
-from botdojo.core.registry import game_names
 from botdojo.core.replay import Move, Replay
-from botdojo.play import referees
 from botdojo.play.bots import resolve
 from botdojo.play.bots.spec import parse
-from botdojo.play.config import load_config
 from botdojo.play.loop import BotFailure
-from botdojo.play.outside.relay import end_of_lines
 from botdojo.play.process.stderr import MAX_GAME_BYTES
-from botdojo.play.replays.files import has_states, open_playback, requests_until
+from botdojo.play.replays.files import has_states, open_playback, referee_of, requests_until
 from botdojo.play.replays.rerun_bots import start_rerun_bot
 
 _HANDSHAKES = 2
@@ -112,7 +107,7 @@ def rerun(
     """
     seat = _own_seat(replay, bot) if seat is None else seat
     asked = requests_until(replay, seat, turn)
-    referee = _referee(replay)
+    referee = referee_of(replay)
     entrant = resolve.resolve(referee, bot, freeze=False, inspect=False)
     if entrant.command and not has_states(replay):
         asked = _framed_as_recorded(replay, seat, asked)
@@ -134,13 +129,6 @@ def rerun(
                 break
     on_log(rerun_bot.log.close_turn(Move(seat, None)).log)
     return outcome
-
-
-def _referee(replay: Replay) -> Referee:
-    name = replay.result.game
-    if name not in game_names() and name not in load_config().games:
-        raise UserError(f"This is a game of {name}: work where a botdojo.toml declares that.")
-    return referees.find_referee(name)
 
 
 def _own_seat(replay: Replay, bot: str) -> int:

@@ -20,7 +20,6 @@ from botdojo.core.referee import BuiltinBot, Entrant, Referee
 from botdojo.core.replay import Move, Replay
 from botdojo.play.local import LocalPlayer
 from botdojo.play.loop import BotFailure
-from botdojo.play.native import Native
 from botdojo.play.process.launch import make_ready, start_player
 from botdojo.play.process.player import ProcessPlayer
 from botdojo.play.process.stderr import StderrLog
@@ -54,7 +53,7 @@ def start_rerun_bot(
     """Start a bot with a seat's seed and token, and with `params` where it sets none itself."""
     seed = replay.seats[seat].seed
     token = Setup(replay.result.seed, len(replay.seats), None).token(seat)
-    game = referee.game if isinstance(referee, Native) else None
+    game = referee.game
     # A built-in bot of another revision needs that revision of botdojo, so a process of its own.
     if game and entrant.python and not (isinstance(entrant.program, BuiltinBot) and entrant.bundle):
         searched = any(m.nodes for frame in replay.frames for m in frame.moves if m.seat == seat)
@@ -63,10 +62,10 @@ def start_rerun_bot(
         return
     adopted = _adopt(entrant.fields, entrant.params, params)
     entrant = dataclasses.replace(entrant, params={**entrant.params, **adopted})
-    make_ready(referee.name, [entrant])
+    make_ready(referee.locator, [entrant])
     tcp = game.tcp_arguments if game else ()
     player = start_player(
-        referee.name, entrant, seed=seed, token=token, tcp_arguments=tcp, draw=draw
+        referee.locator, entrant, seed=seed, token=token, tcp_arguments=tcp, draw=draw
     )
     try:
         yield _Program(player, adopted)
@@ -119,7 +118,7 @@ class _InProcess(RerunBot):
             self._bot.act = functools.partial(_step_into, self._bot.act)  # type: ignore[method-assign]
         try:
             with self._logged() if self._bot.draw else contextlib.nullcontext():
-                return self._player.ask(request, self._counts).data
+                return self._player.ask_again(request, self._counts, recorded).data
         except bdb.BdbQuit:
             raise
         except Exception as error:

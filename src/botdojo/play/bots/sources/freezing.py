@@ -61,6 +61,16 @@ def source_bot(text: str, path: Path, revision: str, config: Config) -> Entrant:
     )
 
 
+def frozen_module(path: Path) -> tuple[str, str]:
+    """The digest of a Python file with the files that it imports or names, and its path there."""
+    reached = reach(path.parent.resolve() / path.name)
+    root = _root(reached)
+    names = [str(file.relative_to(root)) for file in (*reached.code, *reached.data)]
+    files = WorkingCopy(root).collect(names)
+    freezing.refuse_absolute_paths(root, files)
+    return bundles.freeze(files), names[0]
+
+
 def is_plain_script(path: Path) -> bool:
     """Whether it is a program already, with nothing to tune: then it runs in place."""
     if not (os.path.isfile(path) and os.access(path, os.X_OK)):  # noqa: PTH113 (It may be no path.)
