@@ -68,7 +68,7 @@ def _next_input(
 def _common(texts: Sequence[bytes]) -> list[bytes]:
     """What all the texts agree on."""
     pages = [[line.split() for line in text.splitlines()] for text in texts]
-    lines = []
+    lines: list[bytes] = []
     for versions in zip(*pages, strict=False):
         if len(set(map(len, versions))) > 1:
             return [*lines, _ANY_LINES]
