@@ -7,6 +7,7 @@ import typer
 
 from botdojo.cli import (
     doctor,
+    exporting,
     listing,
     measure,
     output,
@@ -38,6 +39,7 @@ _add("Play", measure.demo, playing.play, playing.bot)
 _add("Measure", measure.match, measure.test, measure.league)
 _add("Measure", measure.tune, measure.ablate, measure.resume)
 _add("Look", stored_runs.runs, stored_runs.report, viewing.view, replaying.rerun, replaying.cut)
+_add("Submit", exporting.export)
 _add("Set up", listing.games, doctor.doctor, stored_runs.add, stored_runs.retire, stored_runs.prune)
 app.add_typer(starting.new, name="new", rich_help_panel="Set up")
 

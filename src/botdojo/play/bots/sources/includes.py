@@ -17,7 +17,7 @@ _INCLUDE = re.compile(r'^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*include[ \t]*([<"])([^>"\
 _INCLUDE_FOLDERS = (".", "include", "src", "..", "../include")
 """From the main file's folder: where a build of the user's own would look for headers."""
 _UNIT_SUFFIXES = (".cpp", ".cc", ".cxx", ".c")
-_RUST_MODULE = re.compile(
+RUST_MODULE = re.compile(
     r'(?:#\[path\s*=\s*"([^"]+)"\]\s*)?(?:pub(?:\([^)]*\))?\s+)?\bmod\s+(\w+)\s*;'
 )
 _JAVA_PACKAGE = re.compile(r"\bpackage\s+([\w.]+)\s*;")
@@ -86,12 +86,19 @@ def _cpp_needs(path: Path, text: str, reached: Reached) -> Iterator[Path]:
             yield unit
 
 
+def rust_module_file(declaration: re.Match[str], declarer: Path, main: Path) -> Path | None:
+    """The file of a match of `RUST_MODULE`."""
+    given, name = declaration.groups()
+    owns_folder = declarer == main or declarer.name == "mod.rs"
+    folder = declarer.parent if owns_folder else declarer.with_suffix("")
+    usual = [folder / f"{name}.rs", folder / name / "mod.rs"]
+    return next(_files([declarer.parent / given] if given else usual), None)
+
+
 def _rust_needs(path: Path, text: str, reached: Reached) -> Iterator[Path]:
-    owns_folder = path == reached.code[0] or path.name == "mod.rs"
-    folder = path.parent if owns_folder else path.with_suffix("")
-    for given, name in _RUST_MODULE.findall(blanked(text, "rust", strings=False)):
-        usual = [folder / f"{name}.rs", folder / name / "mod.rs"]
-        yield from _files([path.parent / given] if given else usual)
+    for declaration in RUST_MODULE.finditer(blanked(text, "rust", strings=False)):
+        if file := rust_module_file(declaration, path, reached.code[0]):
+            yield file
     yield from _files(path.parent / name for name in re.findall(r'include!\("([^"]+)"', text))
 
 
