@@ -75,6 +75,8 @@ class Engine(ABC):
 
     cpu_limit: float | None = None
     """Seconds of CPU that each bot has for the whole game."""
+    keeps_inputs = False
+    """Set if it has no states to derive the bots' input from, so that a replay must hold that."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup

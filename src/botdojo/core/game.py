@@ -86,6 +86,8 @@ class Game:
     """`(given) -> list[str]`: the openings given, checked, or if there are none the game's own."""
     rules: str | None = None
     """Its `Rules`, if it offers the contract of a rules file."""
+    kaggle: tuple[str, str] | None = None
+    """The Kaggle environment that is this game, and the `Client` with which its bots play there."""
 
 
 def load(path: str) -> Any:

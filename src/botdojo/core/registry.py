@@ -1,11 +1,14 @@
 """Finding games through the `botdojo.games` entry points."""
 
+import dataclasses
 import functools
 import importlib.util
 from importlib import metadata
 
 from botdojo.core.errors import UserError, unknown
 from botdojo.core.game import Game, load
+
+KAGGLE = "kaggle:"
 
 
 @functools.cache
@@ -39,7 +42,13 @@ def rules_file_of(name: str) -> str:
 
 
 def find_game(name: str) -> Game:
-    """The installed game of that name, in any letter case, or the game in a rules file."""
+    """The installed game of that name, in any letter case, or the game in a rules file.
+
+    `kaggle:GAME` is an installed game whose bots speak as Kaggle's agents.
+    """
+    if name.startswith(KAGGLE):
+        game = _installed(name.removeprefix(KAGGLE))
+        return dataclasses.replace(game, client=game.kaggle[1]) if game.kaggle else game
     path = rules_file_of(name)
     return game_in(path, name) if path else _installed(name)
 
@@ -47,6 +56,12 @@ def find_game(name: str) -> Game:
 def declared_games() -> list[Game]:
     """The installed games that can be read without running a rules file."""
     return [_installed(name) for name in game_names() if _entry_points()[name].attr]
+
+
+def game_under_kaggle(environment: str) -> Game | None:
+    """The installed game whose bots can play in that environment, if any."""
+    games = (game for game in declared_games() if game.kaggle and game.kaggle[0] == environment)
+    return next((find_game(KAGGLE + game.name) for game in games), None)
 
 
 def game_in(path: str, name: str) -> Game:

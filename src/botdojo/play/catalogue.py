@@ -10,6 +10,7 @@ from botdojo.core.registry import game_names
 from botdojo.play.bots import added
 from botdojo.play.config import load_config
 from botdojo.play.native import Native
+from botdojo.play.outside.kaggle.referee import Kaggle
 from botdojo.play.referees import find_referee
 
 
@@ -44,6 +45,14 @@ def describe_game(name: str) -> GameInfo:
         about.bots = [BotInfo(n, bot.summary, bot.params.fields()) for n, bot in game.bots.items()]
         about.maps = [*game.map_kinds, *([f"FILE{game.map_suffix}"] if game.read_map else [])]
         about.dialect, about.common_params = game.dialect.fields(), BotParams.fields()
+    elif isinstance(referee, Kaggle):
+        about = GameInfo(referee.name, referee.about.title, referee.players, referee.about.settings)
+        bots = referee.game.bots if referee.game else {}
+        found = {
+            name: BotInfo(name, bot.summary, bot.params.fields()) for name, bot in bots.items()
+        }
+        found |= {name: BotInfo(name, "Kaggle's own", {}) for name in referee.about.agents}
+        about.bots = list(found.values())
     else:
         summary = f"{referee.config.referee} ({referee.config.protocol})"
         about = GameInfo(referee.name, summary, referee.players, referee.setting_fields())

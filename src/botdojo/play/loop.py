@@ -3,9 +3,9 @@
 import statistics
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import Protocol
 
 from botdojo.core.engine import Engine, Reply, Request, Status, ranks
-from botdojo.core.game import Game
 from botdojo.core.replay import Frame, Move, Replay, Seat, pack
 from botdojo.core.result import Fact, Result, Standing
 from botdojo.play.digest import GameDigest
@@ -44,7 +44,17 @@ class Player(SeatedBot, ABC):
         """End the bot. Calling this again does nothing."""
 
 
-def run_game(game: Game, engine: Engine, players: Sequence[Player], *, record: bool) -> Replay:
+class Versioned(Protocol):
+    """A `Game`, or a referee that stands for one."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def version(self) -> int: ...
+
+
+def run_game(game: Versioned, engine: Engine, players: Sequence[Player], *, record: bool) -> Replay:
     """Play to the end. Without `record`, the replay has a result but no frames.
 
     Players are asked one after another, so a game never needs more than one core.
@@ -58,6 +68,7 @@ def run_game(game: Game, engine: Engine, players: Sequence[Player], *, record: b
         if record:
             frames.append(Frame(turn, state, moves))
         for move in moves:
+            move.input = requests[move.seat].data if engine.keeps_inputs else None
             digest.add(move.seat, requests[move.seat].data, move.reply)
             if is_timed(move, first=turn == 0 or move.seat not in asked):
                 times[move.seat].append(move.seconds * 1000)
@@ -91,7 +102,11 @@ def _ask(engine: Engine, seat: int, player: Player, request: Request) -> Move:
 
 
 def _result(
-    game: Game, engine: Engine, players: Sequence[Player], times: list[list[float]], digest: str
+    game: Versioned,
+    engine: Engine,
+    players: Sequence[Player],
+    times: list[list[float]],
+    digest: str,
 ) -> Result:
     scores = engine.scores()
     setup = engine.setup

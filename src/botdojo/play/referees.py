@@ -5,25 +5,28 @@ from pathlib import Path
 
 from botdojo.core.errors import UserError, unknown
 from botdojo.core.referee import Referee
-from botdojo.core.registry import game_names, is_rules_file, rules_file_of
+from botdojo.core.registry import KAGGLE, game_names, is_rules_file, rules_file_of
 from botdojo.play.bots.commands import missing_file
 from botdojo.play.bots.sources.freezing import frozen_module
 from botdojo.play.config import load_config
 from botdojo.play.home import project_folder
 from botdojo.play.native import Native
 from botdojo.play.outside import Outside
+from botdojo.play.outside.kaggle.referee import Kaggle
 
-AnyReferee = Native | Outside
+AnyReferee = Native | Outside | Kaggle
 
 FRESH_SEEDS = 10**9
 """Fresh seeds are below this: short to type, and within every referee's range."""
 
 
 def find_referee(name: str) -> AnyReferee:
-    """A game of `botdojo.toml`, an installed one, or a rules file as it is now."""
+    """A game of `botdojo.toml`, an installed one, one of Kaggle's, or a rules file as it is now."""
     config, key = load_config(), name.strip().lower()
     if key in config.games:
         return Outside.declared(key, config)
+    if key.startswith(KAGGLE):
+        return Kaggle.named(key.removeprefix(KAGGLE).strip())
     if is_rules_file(key):
         return _of_rules_file(name.strip())
     if key not in game_names():

@@ -20,10 +20,12 @@ def declare(
     turns: bool = True,
     bots: Mapping[str, Builtin] | None = None,
     starters: str = STARTERS,
+    kaggle: str = "",
 ) -> Game:
     """`source` is the rules file's module or path, and `turns` whether it has `to_move`.
 
-    `bots` adds to, or replaces, those that every rules file gets.
+    `bots` adds to, or replaces, those that every rules file gets. `kaggle` names the environment
+    that its `kaggle_input` reads.
     """
 
     def part(function: str, *words: str) -> str:
@@ -42,6 +44,7 @@ def declare(
         bots={key: Builtin(part("bot", key), *about) for key, about in standard.items()}
         | dict(bots or {}),
         starters=starters,
+        kaggle=(kaggle, part("kaggle_client")) if kaggle else None,
     )
 
 

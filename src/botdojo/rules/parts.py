@@ -14,9 +14,10 @@ from botdojo.core.registry import is_rules_file
 from botdojo.rules.bot import KernelBot
 from botdojo.rules.bots import bot_class
 from botdojo.rules.check import check
-from botdojo.rules.client import RulesClient, compile_protocol
+from botdojo.rules.client import RulesClient
 from botdojo.rules.contract import Rules, rules_of
 from botdojo.rules.engine import RulesEngine
+from botdojo.rules.kaggle_client import KaggleClient
 from botdojo.rules.loading import import_file
 from botdojo.rules.openings import choose_openings
 from botdojo.rules.playback import RulesPlayback
@@ -40,10 +41,12 @@ def engine(source: str) -> Callable[..., Engine]:
     return functools.partial(RulesEngine, simulator_of(checked_rules(source)))
 
 
-def client(source: str) -> Callable[..., Client]:
-    rules = checked_rules(source)
-    compile_protocol(rules)
-    return functools.partial(RulesClient, rules)
+def client(source: str) -> type[Client]:
+    return RulesClient.for_rules(checked_rules(source))
+
+
+def kaggle_client(source: str) -> type[Client]:
+    return KaggleClient.for_rules(checked_rules(source))
 
 
 def playback(source: str) -> Callable[..., Playback[Any, Any]]:

@@ -2,4 +2,6 @@
 
 from botdojo.rules.game import declare
 
-GAME = declare("connect4", "Connect Four, which Kaggle calls ConnectX", f"{__name__}.rules")
+GAME = declare(
+    "connect4", "Connect Four, which Kaggle calls ConnectX", f"{__name__}.rules", kaggle="connectx"
+)

@@ -11,6 +11,8 @@ column keeps a line from running on into the next (John Tromp's layout):
     0  7 14 21 28 35 42
 """
 
+from typing import Any
+
 from botdojo.core.shapes import Box, Circle, Point, Shape, seat_color
 from botdojo.rules import Array, Record, below, inlined, kernel, lowest_bit, popcount, record
 
@@ -99,6 +101,18 @@ def picture(state: Record) -> list[Shape]:
 def place_of(state: Record, player: int, move: int) -> Point:
     taken = int(state["discs"][0] | state["discs"][1]) >> STRIDE * move & COLUMN
     return move + 0.5, HEIGHT - taken.bit_count() - 0.5
+
+
+def kaggle_input(observation: dict[str, Any], configuration: dict[str, Any]) -> str:
+    """ConnectX's board, which runs row by row from the top, as a turn's input."""
+    if [configuration[key] for key in ("columns", "rows", "inarow")] != [WIDTH, HEIGHT, 4]:
+        raise ValueError("connect4 has 7 columns, 6 rows and 4 in a row")
+    board, discs = observation["board"], [0, 0, 0]
+    for cell, mark in enumerate(board):
+        discs[mark] |= 1 << STRIDE * (cell % WIDTH) + HEIGHT - 1 - cell // WIDTH
+    turn, moves = len(board) - board.count(0), [x for x in CENTRE_FIRST if not board[x]]
+    lines = [[turn % 2], discs[1:], [turn], [0], [len(moves), *moves]]
+    return "".join(" ".join(map(str, line)) + "\n" for line in lines)
 
 
 # What follows is optional: it makes the bots stronger, and tells a network what to look at.

@@ -13,6 +13,7 @@ from botdojo.play.bots.sources.freezing import is_plain_script, source_bot
 from botdojo.play.bots.spec import AnyBot, ClassInFile, parse
 from botdojo.play.config import NAME, Config, load_config
 from botdojo.play.home import CONFIG_NAME
+from botdojo.play.outside.kaggle.referee import Kaggle
 from botdojo.play.process.launch import make_ready
 from botdojo.play.process.worker import Worker
 from botdojo.play.referees import find_referee
@@ -23,7 +24,8 @@ def add(game: str, file: "AnyBot | Path", name: str) -> Entrant:
     config, referee = load_config(), find_referee(game)
     _check_name(referee, name, config)
     bot = str(file) if isinstance(file, os.PathLike) else file
-    if isinstance(bot, str) and is_plain_script(Path(bot)):  # As a BOT, it would run in place.
+    # As a BOT, a script would run in place.
+    if isinstance(bot, str) and is_plain_script(Path(bot)) and not isinstance(referee, Kaggle):
         entrant = source_bot(name, Path(bot), "", config)
     else:
         entrant = dataclasses.replace(resolve(referee, bot), name=name)
@@ -51,5 +53,6 @@ def _check_name(referee: Referee, name: str, config: Config) -> None:
     if not NAME.fullmatch(name):
         raise UserError(f"The name {name!r} may hold only letters, digits and _ . + -")
     builtin = referee.game.bots if referee.game else {}
-    if name.lower() in (*added.everyone(game), *config.bots, *builtin):
+    agents = referee.about.agents if isinstance(referee, Kaggle) else ()
+    if name.lower() in (*added.everyone(game), *config.bots, *builtin, *agents):
         raise UserError(f"There is already a bot called {name!r}. Choose another name.")

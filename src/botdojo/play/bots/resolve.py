@@ -16,6 +16,8 @@ from botdojo.play.bots.sources.languages import RULES
 from botdojo.play.bots.spec import AnyBot, BotSpec, ClassInFile, Named, Source, parse
 from botdojo.play.config import load_config
 from botdojo.play.home import CONFIG_NAME
+from botdojo.play.outside.kaggle import agents
+from botdojo.play.outside.kaggle.referee import Kaggle
 from botdojo.play.process import fork_client
 from botdojo.play.process.worker import Worker
 
@@ -63,7 +65,11 @@ class _Resolver:
         self._game = referee.game
         self._builtins = self._game.bots if self._game else {}
         self._added = added.everyone(referee.name)
-        self._names = [*self._config.bots, *self._added, *self._builtins]
+        self._kaggle = referee if isinstance(referee, Kaggle) else None
+        self._agents = (
+            {name.lower(): name for name in self._kaggle.about.agents} if self._kaggle else {}
+        )
+        self._names = [*self._config.bots, *self._added, *{*self._builtins, *self._agents}]
         self._configured = ConfiguredBots(self._config, self._game, freeze)
 
     def builds_in_place(self, bot: AnyBot) -> bool:
@@ -76,6 +82,8 @@ class _Resolver:
         if isinstance(bot, str):
             spec = self._parse(bot)
             entrant, given = self._find(bot.strip(), spec), spec.params
+            if self._kaggle:
+                entrant = agents.as_agent(self._kaggle.environment, entrant)
         else:
             from botdojo.play.bots.class_objects import freeze_class  # It imports NumPy.
 
@@ -99,6 +107,8 @@ class _Resolver:
         return parse(text, self._names, {*RULES, *self._config.languages})
 
     def _find(self, text: str, spec: BotSpec) -> Entrant:
+        if self._kaggle and text.lower() not in self._names and agents.is_archive(text):
+            return agents.archived_agent(self._kaggle.environment, text)
         match spec:
             case ClassInFile():
                 return freezing.class_in_file(
@@ -114,6 +124,8 @@ class _Resolver:
         name, revision = spec.head.lower(), spec.revision
         if name in self._config.bots:
             return self._configured.entrant(text, name, revision)
+        if self._kaggle and name in self._agents and not revision:
+            return agents.own_agent(self._kaggle.environment, text, self._agents[name])
         if name in self._builtins:
             return self._builtin(text, name, revision)
         if name in self._added:
@@ -145,7 +157,7 @@ class _Resolver:
         path = Path(spec.head)
         if self._game and (name := source_freezing.bot_class(path)):
             return freezing.class_in_file(text, path, name, spec.revision, self._freeze)
-        if text == spec.head and source_freezing.is_plain_script(path):
+        if not self._kaggle and text == spec.head and source_freezing.is_plain_script(path):
             return self._command(text)
         return source_freezing.source_bot(text, path, spec.revision, self._config)
 

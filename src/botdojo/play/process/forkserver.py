@@ -94,7 +94,7 @@ class _Server:
             requests, replies, log = pipes
             os.dup2(log, STDOUT_FILENO)  # print() cannot corrupt the protocol.
             os.dup2(log, STDERR_FILENO)
-            _seed_shared_generators(options["seed"])
+            seed_shared_generators(options["seed"])
             _report_compiling()
             reader, writer = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
             serve.serve(self._game, kind.create(**options), reader, writer, token)
@@ -105,7 +105,7 @@ class _Server:
             os._exit(status)
 
 
-def _seed_shared_generators(seed: int) -> None:
+def seed_shared_generators(seed: int) -> None:
     random.seed(seed)
     if generators := sys.modules.get("numpy.random"):
         generators.seed(seed)

@@ -75,6 +75,7 @@ def _start() -> tuple[subprocess.Popen[bytes], Connection]:
     ours, theirs = socket.socketpair()
     # A game gets one core, and BLAS threads would not survive the fork of a bot anyway.
     environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, HOME_VARIABLE: str(home())}
+    environment.setdefault("PYTHONHASHSEED", "0")  # Kaggle's games go by the order of sets.
     with theirs:
         supervisor = subprocess.Popen(
             [sys.executable, "-P", "-m", "botdojo.play.process.supervisor", str(theirs.fileno())],

@@ -10,7 +10,7 @@ from botdojo.core.errors import UserError
 from botdojo.core.game import Game, load
 from botdojo.core.playback import Playback, Stage
 from botdojo.core.referee import Referee
-from botdojo.core.registry import declared_games, find_game, game_names, is_rules_file
+from botdojo.core.registry import KAGGLE, declared_games, find_game, game_names, is_rules_file
 from botdojo.core.replay import MAGIC, MAX_BYTES, Replay, pack
 from botdojo.core.shapes import Shape
 from botdojo.play.bots import bundles
@@ -75,7 +75,8 @@ def referee_of(replay: Replay) -> Referee:
     name = replay.result.game
     if is_rules_file(name) and not _is_trusted(replay):
         raise UserError(f"This is a game of {name}: work in the project that has that file.")
-    if not (is_rules_file(name) or name in (*game_names(), *load_config().games)):
+    is_known = name.startswith(KAGGLE) or name in (*game_names(), *load_config().games)
+    if not (is_known or is_rules_file(name)):
         raise UserError(f"This is a game of {name}: work where a botdojo.toml declares that.")
     return find_referee(name)
 

@@ -1,0 +1,1 @@
+"""`kaggle:ENV`: games under the user's own `kaggle-environments`. See docs/kaggle.md."""
