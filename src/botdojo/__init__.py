@@ -4,7 +4,15 @@ Each name below is imported on first use, so that `import botdojo` costs nothing
 """
 
 import importlib
+import sys
 from typing import TYPE_CHECKING
+
+if sys.platform == "win32":
+    sys.stderr.write(
+        "botdojo: native Windows lacks the process control that botdojo needs. Run it in WSL 2: "
+        "https://learn.microsoft.com/windows/wsl/install\n"
+    )
+    sys.exit(2)
 
 if TYPE_CHECKING:
     from botdojo.arena.api import ablate as ablate
@@ -14,9 +22,11 @@ if TYPE_CHECKING:
     from botdojo.arena.api import test as test
     from botdojo.arena.api import tune as tune
     from botdojo.arena.experiments.doctor import doctor as doctor
+    from botdojo.arena.experiments.imported import import_games as import_games
     from botdojo.arena.pruning import prune as prune
     from botdojo.arena.reports import report as report
     from botdojo.arena.reports import runs as runs
+    from botdojo.arena.verifying import verify as verify
     from botdojo.core.bot import Bot as Bot
     from botdojo.core.budget import Budget as Budget
     from botdojo.core.errors import UserError as UserError
@@ -46,6 +56,8 @@ _MODULES = {
     "retire": "play.bots.added",
     "test": "arena.api",
     "tune": "arena.api",
+    "import_games": "arena.experiments.imported",
+    "verify": "arena.verifying",
     "prune": "arena.pruning",
     "report": "arena.reports",
     "runs": "arena.reports",

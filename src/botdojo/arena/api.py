@@ -27,6 +27,7 @@ from botdojo.core.referee import Entrant
 from botdojo.play import referees
 from botdojo.play.bots import added
 from botdojo.play.bots.params import adjustable, varied
+from botdojo.play.bots.sources.writing import check_writable
 from botdojo.play.bots.spec import AnyBot
 
 T = TypeVar("T")
@@ -98,12 +99,14 @@ def tune(
     against: Sequence[AnyBot] = (),
     gain: float = 5.0,
     max_games: int | None = None,
+    write: bool = False,
     **options: Unpack[Options],
 ) -> Report:
     """Search for better parameters for `games` games or `seconds`, then test what was found.
 
     Candidates play each other, or the bots in `against`, where `defaults` is the bot itself.
-    `gain` and `max_games` are the confirming test's, which the budget does not cover.
+    `gain` and `max_games` are the confirming test's, which the budget does not cover. With `write`,
+    values that pass it go back into the bot's source file.
     """
     if method not in get_args(Method):
         raise unknown("method", method, get_args(Method))
@@ -124,9 +127,12 @@ def tune(
     names = _choose(base, movable, params, "parameter with a range")
     if len(names) > MAX_TUNED:
         raise UserError(f"At most {MAX_TUNED} parameters are tuned at once. Choose with --params.")
+    if write:
+        check_writable(base)
     plan.bots[:1] = [Contender.of(adjustable(base), side) for side in CANDIDATES]
     with open_session(options) as session:
-        plan.search = Search(names, method, max(LEAST_LAG, session.executor.width), max_games)
+        lag = max(LEAST_LAG, session.executor.width)
+        plan.search = Search(names, method, lag, max_games, write)
         return session.start(plan, inputs)
 
 

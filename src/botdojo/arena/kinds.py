@@ -9,6 +9,7 @@ _EXPERIMENTS: dict[Kind, str] = {
     "test": "botdojo.arena.experiments.sequential:SequentialTest",
     "league": "botdojo.arena.experiments.league:League",
     "ablate": "botdojo.arena.experiments.ablation:Ablation",
+    "import": "botdojo.arena.experiments.imported:Imported",
     "tune": "botdojo.arena.experiments.tuning.experiment:Tuning",
 }
 

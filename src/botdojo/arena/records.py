@@ -8,7 +8,7 @@ from botdojo.core.params import Value
 from botdojo.core.referee import Entrant
 from botdojo.core.result import Result
 
-Kind = Literal["match", "test", "league", "tune", "ablate"]
+Kind = Literal["match", "test", "league", "tune", "ablate", "import"]
 Verdict = Literal["better", "not better", "undecided"]
 Retention = Literal["all", "sample", "faults", "none"]
 Method = Literal["spsa", "sweep"]
@@ -60,6 +60,8 @@ class Search(msgspec.Struct):
     """A round's candidates depend on no result of this many rounds before it."""
     test_games: int | None = None
     """The most games of the confirming test."""
+    write: bool = False
+    """Whether confirmed values go back into the bot's source."""
 
 
 class Conditions(msgspec.Struct, kw_only=True):
@@ -153,6 +155,7 @@ class Findings(msgspec.Struct, kw_only=True):
     effects: list[Effect] = []
     confirmation: int | None = None
     """The run that tests a tuning run's candidate."""
+    written: list[str] = []
     tuned: str = ""
     """The BOT that has the candidate's parameters, once that test has passed."""
 

@@ -94,6 +94,7 @@ def _assemble(store: Store, run: Run, counts: Counts, subject: int, where: Seque
         void=counts.void,
         distinct=counts.distinct,
         faulty=counts.faulty,
+        replayed=counts.replayed,
         faults_decided=findings.faults_decided,
         paired=counts.paired if counts.games else plan.seeded,
         headline=findings.headline,
@@ -132,6 +133,7 @@ def _summarise(contender: Contender, tally: Tally, index: int, own: BotCounts) -
         mean_rank_error=own.rank.error,
         median_ms=own.median_ms,
         worst_ms=own.worst_ms,
+        peak_mb=own.peak_mb,
         facts=own.facts.means(),
     )
 

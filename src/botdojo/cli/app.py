@@ -8,6 +8,7 @@ import typer
 from botdojo.cli import (
     doctor,
     exporting,
+    ladder,
     listing,
     measure,
     output,
@@ -18,11 +19,13 @@ from botdojo.cli import (
     viewing,
 )
 from botdojo.cli.arena_options import SeveralWords
+from botdojo.cli.options import Group
 from botdojo.core.errors import UserError
 
 USER_ERROR = 2
 
 app = typer.Typer(
+    cls=Group,
     help="A workbench for game-AI contest bots.",
     epilog="Example: botdojo demo",
     no_args_is_help=True,
@@ -39,6 +42,8 @@ _add("Play", measure.demo, playing.play, playing.bot)
 _add("Measure", measure.match, measure.test, measure.league)
 _add("Measure", measure.tune, measure.ablate, measure.resume)
 _add("Look", stored_runs.runs, stored_runs.report, viewing.view, replaying.rerun, replaying.cut)
+app.command("import", cls=SeveralWords, rich_help_panel="Look")(ladder.import_games)
+_add("Look", ladder.verify)
 _add("Submit", exporting.export)
 _add("Set up", listing.games, doctor.doctor, stored_runs.add, stored_runs.retire, stored_runs.prune)
 app.add_typer(starting.new, name="new", rich_help_panel="Set up")

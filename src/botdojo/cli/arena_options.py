@@ -8,9 +8,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from typer.core import TyperCommand
 
-from botdojo.cli.options import Seed, Settings, StrictClock
+from botdojo.cli.options import Seed, Settings, StrictClock, Subcommand
 from botdojo.cli.output import Command
 from botdojo.core.errors import UserError
 from botdojo.core.params import split_assignments
@@ -40,7 +39,7 @@ Players = Annotated[
 ]
 
 
-class SeveralWords(TyperCommand):
+class SeveralWords(Subcommand):
     """Reads `--maps a b` as `--maps a --maps b`."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

@@ -130,6 +130,9 @@ def tune(
     ] = None,
     gain: Annotated[float, typer.Option(help="The gain that the closing test looks for.")] = 5.0,
     max_games: Annotated[int | None, typer.Option(help="The most games of that test.")] = None,
+    write: Annotated[
+        bool, typer.Option("--write", help="Put confirmed values back into the source file.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Search for better parameters, then test them on fresh seeds.
@@ -140,9 +143,8 @@ def tune(
 
     search = {"params": params or (), "method": method.strip().lower(), "against": against or ()}
     budget = {"games": games, "seconds": None if time is None else seconds_in(time)}
-    conduct(
-        json, api.tune, game, bot, gain=gain, max_games=max_games, **search, **budget, **options
-    )
+    closing = {"gain": gain, "max_games": max_games, "write": write}
+    conduct(json, api.tune, game, bot, **search, **budget, **closing, **options)
 
 
 @plays_many

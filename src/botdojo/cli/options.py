@@ -1,12 +1,32 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from botdojo.core.registry import game_names
 
-BOT_HELP = "A name, with :KEY=VALUE,... or @REVISION if wanted; FILE.py:Class; or a command line."
+
+def _with_bare_flags(parameters: list[Any]) -> list[Any]:
+    """A flag takes no value, yet Typer's help would print `<bool>` beside it."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
+class Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+class Subcommand(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+BOT_HELP = "A name or a source file, with :KEY=VALUE,... or @REVISION if wanted; or a command."
 
 GameName = Annotated[
     str,

@@ -41,7 +41,9 @@ def show_report(report: "Report", *, full: bool = False) -> None:
         )
     if report.headline:
         say(("The whole run: " if report.where else "") + report.headline, "bold")
-    if report.tuned:
+    if report.written:
+        say(f"Wrote the values into {', '.join(report.written)}.")
+    elif report.tuned:
         say(f"Ready to paste: {shlex.quote(report.tuned)}")
 
 
@@ -81,9 +83,11 @@ def _times(bot: "BotSummary") -> str:
 def _bots(report: "Report") -> None:
     timed = any(bot.median_ms is not None for bot in report.bots)
     headings = ["Bot", "Won", "Drew", "Lost", "Share", "95% interval", "Faults"]
-    made = table(*headings, *["Turn ms:\nmedian/worst"] * timed)
+    weighed = any(bot.peak_mb for bot in report.bots)
+    made = table(*headings, *["Turn ms:\nmedian/worst"] * timed, *["Peak\nMB"] * weighed)
     for bot in report.bots:
-        add_row(made, bot.bot, *_record(bot), bot.faults, *[_times(bot)] * timed)
+        costs = [_times(bot)] * timed + [f"{bot.peak_mb:,.0f}" if bot.peak_mb else ""] * weighed
+        add_row(made, bot.bot, *_record(bot), bot.faults, *costs)
     console().print(made)
     _margins(report)
 
@@ -176,6 +180,11 @@ def _troubles(report: "Report", most: int | None) -> None:
             kinds = ", ".join(f"{count:,} {status}" for status, count in bot.statuses.items())
             say(f"Faults of {bot.bot}: {kinds}", "yellow")
     _examples(report.faults[:most])
+    if report.replayed:
+        say(
+            f"Played again, as a bot had failed while waiting for a core: {report.replayed:,}",
+            "yellow",
+        )
     if report.void:
         say(f"Void games, which are taken to have gone either way: {report.void:,}", "yellow")
     _examples(report.voids[:most])

@@ -7,14 +7,16 @@ from typing import Annotated
 import typer
 
 from botdojo.cli import options, output
+from botdojo.cli.options import Group, Subcommand
 
 new = typer.Typer(
+    cls=Group,
     help="Write a working starter.\n\nExample: botdojo new bot hypersonic mybot",
     no_args_is_help=True,
 )
 
 
-@new.command()
+@new.command(cls=Subcommand)
 def bot(
     game: options.GameName,
     name: Annotated[str, typer.Argument(help="The bot's name, and its file's.")],
@@ -33,7 +35,7 @@ def bot(
     output.suggest_next("Watch it play", "play", game, name, "random", "--view")
 
 
-@new.command()
+@new.command(cls=Subcommand)
 def game(name: Annotated[str, typer.Argument(help="The game's name, and its folder's.")]) -> None:
     """Write a small game as a rules file, to turn into your own.
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
 from botdojo.core.game import Game, Map
 from botdojo.core.params import Field, Value
+from botdojo.core.replay import Replay
 from botdojo.core.result import Result
 
 Keep = Literal["always", "faults", "never"]
@@ -125,6 +127,13 @@ class Referee(Protocol):
     @property
     def short_game(self) -> Mapping[str, Value]:
         """Settings under which a game is quick, if it knows of any."""
+
+    @property
+    def seed_advice(self) -> str:
+        """What to try if it ignores the seed. Empty if it cannot."""
+
+    def import_game(self, path: Path) -> Replay:
+        """A game that was downloaded from the contest's ladder. Raises `UserError`."""
 
     def check_unchanged(self) -> None:
         """Raise `UserError` if it runs in place, and its code is not what it was when named."""

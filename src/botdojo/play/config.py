@@ -50,6 +50,8 @@ class GameConfig(msgspec.Struct, forbid_unknown_fields=True):
     files: list[str] = []
     build: str = ""
     settings: dict[str, Scalar | ParamConfig] = {}
+    picture: str = ""
+    """`FILE.py:FUNCTION`, from a bot's input to shapes."""
     timeout: float = 600.0
     """Seconds for a whole game, after which it is void."""
     negative_is_fault: bool = True
@@ -79,6 +81,9 @@ class Config:
     games: dict[str, GameConfig] = field(default_factory=dict)
     languages: dict[str, BuildRule] = field(default_factory=dict)
     """By suffix, without the dot."""
+
+    def picture(self, game: str) -> str:
+        return self.games[game].picture if game in self.games else ""
 
 
 _SECTIONS: dict[str, Any] = {"bots": BotConfig, "games": GameConfig, "languages": BuildRule}

@@ -31,6 +31,7 @@ class SeatedBot:
         self.log = StderrLog()
         self.starved = False
         """Whether it failed while it was measured waiting for a core."""
+        self.peak_mb: float | None = None
 
 
 class Player(SeatedBot, ABC):
@@ -135,6 +136,7 @@ def standing(seated: SeatedBot, rank: int, score: float, times: list[float]) -> 
     """`times` holds the milliseconds of each turn that `is_timed`."""
     last_words = seated.log.last_words()
     place = Standing(bot=seated.name, rank=rank, score=score, facts=seated.log.facts.of_bot)
+    place.peak_mb = seated.peak_mb
     if times:
         place.median_ms = round(statistics.median(times), 3)
         place.worst_ms = round(max(times), 3)

@@ -12,9 +12,11 @@ from botdojo.core.game import SEEDS, Game, Map, Setup, load
 from botdojo.core.params import Value, convert_all
 from botdojo.core.referee import Fixture, Outcome
 from botdojo.core.registry import find_game, game_in
+from botdojo.core.replay import Replay
 from botdojo.play.bots import bundles
 from botdojo.play.loop import run_game
 from botdojo.play.process.launch import check_reads, copy_numbers, make_ready, start_player
+from botdojo.play.replays import codingame
 
 MAX_MAP_BYTES = 4 << 20
 
@@ -48,6 +50,15 @@ class Native(msgspec.Struct, frozen=True, omit_defaults=True, tag="native"):
     @property
     def short_game(self) -> Mapping[str, Value]:
         return self.game.short_game
+
+    @property
+    def seed_advice(self) -> str:
+        return ""
+
+    def import_game(self, path: Path) -> Replay:
+        reader = self.game.import_replay
+        replay: Replay | None = load(reader)(path) if reader else None
+        return replay or codingame.import_game(self, path, self.game.settings.fields())
 
     def check_unchanged(self) -> None:
         pass

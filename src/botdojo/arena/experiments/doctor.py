@@ -11,6 +11,7 @@ import msgspec
 
 from botdojo.arena.experiments.divergence import Pair, culprit
 from botdojo.arena.records import Conditions
+from botdojo.arena.run.caveats import VARIETY
 from botdojo.arena.run.cores import cores
 from botdojo.arena.run.executors import Executor, open_executor
 from botdojo.arena.run.inputs import RunInputs
@@ -31,6 +32,7 @@ REPEATING_SECONDS = 3
 GAMES_A_WORKER = 2
 LEAST_LOAD_GAMES = 8
 
+_FEW_TURNS = 2
 _WORTHWHILE_SPEEDUP = 1.1
 
 Grade = Literal["ok", "note", "problem"]
@@ -111,7 +113,8 @@ class _Doctor:
         if all(game.result.void for pair in everything for game in pair):
             return Diagnosis(False, checks, [], None)
         checks.append(self._seed_check(everything))
-        loads = self._loads(games)
+        loads, results = self._loads(games)
+        checks += [_length_check(results), _variety_check(results)]
         workers = _recommend(loads)
         checks.append(_load_check(loads, workers))
         return Diagnosis(all(c.grade != "problem" for c in checks), checks, loads, workers)
@@ -119,9 +122,8 @@ class _Doctor:
     def _fixture(self, number: int, bots: Sequence[Entrant]) -> Fixture:
         variant = self._plan.variants[self._schedule.variant(number)]
         seats = list(itertools.islice(itertools.cycle(bots), number, number + variant.players))
-        return self._inputs.fixture(
-            self._plan, variant, seats, self._schedule.seed(number), "never"
-        )
+        seed, opening = self._schedule.seed(number), self._schedule.opening(number)
+        return self._inputs.fixture(self._plan, variant, seats, seed, "never", opening)
 
     def _repeat(self, bot: Entrant) -> list[Pair]:
         """A few seeds, each played twice, with every reply recorded."""
@@ -135,19 +137,23 @@ class _Doctor:
         return pairs
 
     def _seed_check(self, pairs: Sequence[Pair]) -> Check:
-        spelling = "Try the other spelling: '-seed {seed}' or '-d seed={seed}'."
+        if not (advice := self._inputs.referee.seed_advice):
+            return Check("seed", "ok", "The seed is honoured, as in every installed game.")
         if not self._plan.seeded:
-            return Check("seed", "note", "The referee is given no seed, so games are not paired.")
+            return Check(
+                "seed", "note", f"The referee is given no seed, so games are not paired. {advice}"
+            )
         if not all(game.result.seeded for pair in pairs for game in pair):
             return Check(
-                "seed", "problem", f"The referee ignores the seed and uses its own. {spelling}"
+                "seed", "problem", f"The referee ignores the seed and uses its own. {advice}"
             )
         if "referee" in (culprit(p) for p in pairs if not any(game.result.void for game in p)):
             finding = "The referee does not honour the seed: one seed gave two different games."
-            return Check("seed", "problem", f"{finding} {spelling}")
+            return Check("seed", "problem", f"{finding} {advice}")
         return Check("seed", "ok", "The seed is honoured, as far as the bots repeated themselves.")
 
-    def _loads(self, games: int | None) -> list[Load]:
+    def _loads(self, games: int | None) -> tuple[list[Load], list[Result]]:
+        """With the results of the last count."""
         most = self._executor.width
         counts = sorted({1, most, *(2**n for n in range(most.bit_length())), min(most, cores())})
         games = games or max(LEAST_LOAD_GAMES, GAMES_A_WORKER * most)
@@ -159,10 +165,12 @@ class _Doctor:
             began = time.monotonic()
             results = [outcome.result for outcome in self._play(fixtures, workers)]
             rate = games / (time.monotonic() - began)
-            faulty = sum(bool(result.void or result.faulty) for result in results)
+            faulty = sum(
+                bool(result.void or result.faulty or result.replayed) for result in results
+            )
             times = [p.worst_ms for r in results for p in r.players if p.worst_ms is not None]
             loads.append(Load(workers, games, faulty, rate, max(times, default=None)))
-        return loads
+        return loads, [result for result in results if not result.void]
 
     def _play(self, fixtures: Sequence[Fixture], at_once: int) -> list[Outcome]:
         futures = []
@@ -196,6 +204,30 @@ def _repeats(bot: str, pairs: Sequence[Pair]) -> Check:
     return Check(
         "determinism", "ok", f"{bot} is deterministic: {len(pairs)} seeds repeated exactly."
     )
+
+
+def _length_check(results: Sequence[Result]) -> Check:
+    longest = max((result.turns for result in results), default=0)
+    if longest > _FEW_TURNS:
+        return Check("length", "ok", f"Games last up to {longest:,} turns.")
+    finding = f"Games end at once: no bot was seen to play more than {longest} turns."
+    if any(player.rank > 1 for result in results for player in result.players):
+        return Check("length", "note", finding)
+    advice = "All are draws. Check the referee's command, `protocol` and `send_seed`."
+    return Check("length", "problem", f"{finding} {advice}")
+
+
+def _variety_check(results: Sequence[Result]) -> Check:
+    distinct = len(
+        {
+            (result.digest or number, *((player.bot, player.score) for player in result.players))
+            for number, result in enumerate(results)
+        }
+    )
+    finding = f"{distinct} of {len(results)} games differ."
+    if 2 * distinct > len(results):
+        return Check("variety", "ok", finding)
+    return Check("variety", "problem", f"Only {finding} {VARIETY}")
 
 
 def _recommend(loads: Sequence[Load]) -> int:

@@ -1,8 +1,9 @@
 """A match: a fixed number of games."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
-from botdojo.arena.records import Findings, GameRecord, Run
+from botdojo.arena.records import Findings, GameRecord, Kind, Run
 from botdojo.arena.report.counts import Counts
 from botdojo.arena.run.experiment import Experiment, RoundPlan
 from botdojo.arena.run.inputs import RunInputs
@@ -13,7 +14,7 @@ from botdojo.core.referee import Referee
 
 
 class Match(Experiment):
-    name = "match"
+    name: ClassVar[Kind] = "match"
 
     def __init__(self, run: Run, inputs: RunInputs) -> None:
         super().__init__(run, inputs)

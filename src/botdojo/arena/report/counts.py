@@ -73,6 +73,7 @@ class BotCounts:
     faults: Counter[str] = field(default_factory=Counter)
     medians: Counter[float] = field(default_factory=Counter)
     worst_ms: float | None = None
+    peak_mb: float | None = None
     facts: FactMeans = field(default_factory=FactMeans)
 
     @property
@@ -96,7 +97,7 @@ class Counts:
         """`read` gives the games in scheduled order. They are read twice: first for repeats."""
         self._filter, self._subject = game_filter, subject
         self._repeats = Repeats(read())
-        self.games = self.void = self.faulty = self.lost_seeds = 0
+        self.games = self.void = self.faulty = self.replayed = self.lost_seeds = 0
         self.paired = True
         self.units: Counter[tuple[int, str, Unit]] = Counter()
         """Keyed by variant, map and unit."""
@@ -159,6 +160,7 @@ class Counts:
 
     def _add_game(self, game: GameRecord) -> None:
         result = game.result
+        self.replayed += result.replayed
         if result.void:
             self.void += 1
             _offer(self.voids, game)
@@ -179,6 +181,8 @@ class Counts:
             if player.median_ms is not None:
                 own.medians[round(player.median_ms, 2)] += 1
                 own.worst_ms = max(own.worst_ms or 0.0, player.worst_ms or 0.0)
+            if player.peak_mb is not None:
+                own.peak_mb = max(own.peak_mb or 0.0, player.peak_mb)
             if player.facts:
                 own.facts.add(player.facts)
 

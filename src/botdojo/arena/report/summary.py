@@ -28,6 +28,7 @@ class BotSummary(Score, kw_only=True):
     mean_rank_error: float | None
     median_ms: float | None
     worst_ms: float | None
+    peak_mb: float | None
     facts: dict[str, float]
     """The mean of each number that it reported."""
 
@@ -91,6 +92,8 @@ class Report(msgspec.Struct, kw_only=True):
     """How many of the games differ."""
     faulty: int
     """How many of them had a fault."""
+    replayed: int
+    """How many were played again, as a bot had failed while it waited for a core."""
     faults_decided: bool
     """Whether the games without a fault would not bear the headline out."""
     paired: bool
@@ -124,6 +127,8 @@ class Report(msgspec.Struct, kw_only=True):
     candidate: dict[str, Value] | None = None
     tuned: str = ""
     """The BOT that has those parameters, if the test passed."""
+    written: list[str] = []
+    """The source files that those parameters were written into."""
     confirmation: int | None = None
     steps: list[Step] = []
     effects: list[Effect] = []

@@ -4,7 +4,7 @@ from botdojo.arena.records import Findings, Plan
 from botdojo.arena.report.counts import Counts
 
 _NAMED_BOTS = 3
-_VARIETY = "For variety, give --openings FILE, with many lines, or let the seed change the game."
+VARIETY = "For variety, give --openings FILE, with many lines, or let the seed change the game."
 
 
 def add_caveats(findings: Findings, plan: Plan, counts: Counts) -> None:
@@ -19,7 +19,7 @@ def add_caveats(findings: Findings, plan: Plan, counts: Counts) -> None:
         sentences.append(f"Void games: {counts.void:,}.")
     if counts.repetitive or (findings.verdict == "undecided" and counts.distinct < counts.games):
         sentences.append(f"Only {counts.distinct:,} of the {counts.games:,} games differ.")
-        sentences.append(_VARIETY)
+        sentences.append(VARIETY)
     findings.caveats = " ".join(sentences)
     findings.headline = f"{findings.headline} {findings.caveats}".strip()
 

@@ -17,9 +17,12 @@ INPUT, OUTPUT, LOG = 0, 1, 2
 """Bytes on the stream with this descriptor. An empty input is its end."""
 THINKING, EXIT = 3, 4
 """The bot still owes a reply; or it has exited, with this status, while the referee listened."""
+MEMORY = 5
+"""The most kilobytes that the bot's processes have held."""
 MAX_RECORD_BYTES = 64 << 20
 
 _CHUNK = 1 << 16
+_TURNS_A_MEASUREMENT = 8
 _LOOK_SECONDS = 0.01
 """A referee may kill a late bot, and the recorder with it, so waits are written as they grow."""
 
@@ -30,6 +33,8 @@ class _Record:
         self._file = posix.open(path, posix.O_WRONLY | posix.O_CREAT | posix.O_APPEND, 0o600)
         self._room = MAX_RECORD_BYTES - posix.fstat(self._file).st_size
         self._waits: dict[str, int] = {}
+        self._processes: list[str] = []
+        self._turns = 0
 
     def add(self, kind: int, data: bytes = b"") -> None:
         if self._room > 0 or kind == EXIT:
@@ -38,7 +43,7 @@ class _Record:
 
     def measure_waits(self) -> None:
         """Ask the scheduler about each thread of the recorder, the bot and its children."""
-        processes = ["self"]
+        processes = self._processes = ["self"]
         for process in processes:
             try:
                 for thread in posix.listdir(f"/proc/{process}/task"):
@@ -48,10 +53,24 @@ class _Record:
             except (OSError, IndexError):  # It has just exited, or this is not Linux.
                 continue
 
+    def begin_turn(self) -> None:
+        self.measure_waits()
+        self._turns += 1
+        if self._turns < _TURNS_A_MEASUREMENT or self._turns % _TURNS_A_MEASUREMENT == 0:
+            self.add(MEMORY, b"%d" % sum(map(_peak_kilobytes, self._processes[1:])))
+
+
+def _peak_kilobytes(process: str) -> int:
+    try:
+        status = _words(f"/proc/{process}/status")
+        return int(status[status.index("VmHWM:") + 1])
+    except (OSError, ValueError):
+        return 0
+
 
 def _words(path: str) -> list[str]:
     with open(path, "rb", 0) as file:  # noqa: PTH123
-        return file.read().decode().split()
+        return file.read().decode(errors="replace").split()
 
 
 def run_recorded(path: str, command: list[str]) -> int:
@@ -108,7 +127,7 @@ def _carry(sources: dict[int, int], to_it: int, record: _Record) -> None:
             if stream == INPUT:
                 unsent += chunk
                 if not thinking:
-                    record.measure_waits()
+                    record.begin_turn()
                 thinking = True
             if chunk or stream == INPUT:
                 record.add(stream, chunk)  # Before the referee has it, and so can end the game.

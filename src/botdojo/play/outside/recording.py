@@ -35,6 +35,7 @@ class Recording:
     moves: list[Move] = field(default_factory=list)
     waits: list[float] = field(default_factory=list)
     """For each move, the seconds of it that went in waiting for a core."""
+    peak_mb: float = 0.0
     crash: int | None = None
     """Its exit status, if it failed by itself while the referee was still there."""
     input_had_ended: bool = False
@@ -47,6 +48,9 @@ class Recording:
         for kind, moment, waited, data in _events(path):
             if kind == recorder.LOG:
                 log.write(data)
+            elif kind == recorder.MEMORY:
+                recording.peak_mb = max(recording.peak_mb, round(int(data) / 1024, 1))
+            if kind in (recorder.LOG, recorder.MEMORY):
                 continue
             if turn and turn.replied and kind == recorder.INPUT and data:
                 recording._add(turn, seat, log)

@@ -20,19 +20,26 @@ from botdojo.play.bots.revisions import WorkingCopy
 from botdojo.play.config import Config, GameConfig, declared_field
 from botdojo.play.digest import digest_streams
 from botdojo.play.loop import SeatedBot, game_facts, is_timed, standing
-from botdojo.play.outside import outputs, templates, wrappers
+from botdojo.play.outside import engine_replay, jvm, outputs, templates, wrappers
 from botdojo.play.outside.outputs import RefereeResult, VoidGame
 from botdojo.play.outside.recording import Recording
 from botdojo.play.outside.referee_process import RefereeProcess
 from botdojo.play.outside.relay import Relay
 from botdojo.play.process import process_tree
 from botdojo.play.process.launch import copy_numbers, make_ready, start_player
+from botdojo.play.replays import codingame
 
 SEEDS = range(2**31)
 """What every known front end accepts."""
 
-_OUR_PLACEHOLDERS = {"seed", "map", "players"}
+_OUR_PLACEHOLDERS = {"seed", "map", "players", "replay"}
 _OPTIONS = {"map": "--map or --maps", "opening": "--opening or --openings"}
+_SEED_ADVICE = {
+    "brutaltester": "Referees take either '-seed {seed}' or '-d seed={seed}': try each.",
+    "relayed": "Set send_seed = true only if the referee reads '###Seed', which few do.",
+    "psyleague": "Put {seed} in the command, and have the script pass it on.",
+    "cgarena": "Put {SEED} in the command, and have the script pass it on.",
+}
 
 Played = tuple[RefereeResult | VoidGame, Sequence[SeatedBot], list[list[Move]]]
 
@@ -83,6 +90,14 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
     def short_game(self) -> Mapping[str, Value]:
         return {}
 
+    @property
+    def seed_advice(self) -> str:
+        return _SEED_ADVICE[self.config.protocol]
+
+    def import_game(self, path: Path) -> Replay:
+        has_scores = self.config.protocol == "brutaltester"
+        return codingame.import_game(self, path, self.setting_fields(), same_scores=has_scores)
+
     def check_unchanged(self) -> None:
         changes.check_unchanged(f"The referee of {self.name}", self.folder, self.watched)
 
@@ -122,10 +137,10 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
         result.map = Path(fixture.map.name).name if fixture.map else ""
         words = self._words(fixture)
         conduct = self._relay if self.config.protocol == "relayed" else self._watch
-        with contextlib.ExitStack() as running:
-            referee = running.enter_context(
-                RefereeProcess(words, self._place(), self.config.timeout)
-            )
+        with contextlib.ExitStack() as whole, contextlib.ExitStack() as running:
+            place, version = self._place(), f"{self.bundle} {self.watched}"
+            quick = whole.enter_context(jvm.quick_start(words, place, version))
+            referee = running.enter_context(RefereeProcess(quick, place, self.config.timeout))
             reported, seated_bots, moves = conduct(referee, fixture, running)
         result.starved = not fixture.strict_clock and any(seated.starved for seated in seated_bots)
         if isinstance(reported, VoidGame):
@@ -139,8 +154,12 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
             _blame(seated_bots, reported)
             reported = outputs.from_failures(failed)
         _fill_in(result, reported, seated_bots, moves)
-        keep = fixture.draw and fixture.keeps(result)
-        return Outcome(result, _replay(result, fixture, seated_bots, moves) if keep else None)
+        if not fixture.keeps(result):
+            return Outcome(result)
+        replay = _replay(result, fixture, seated_bots, moves)
+        if "replay" in templates.placeholders(self.config):
+            replay.engine_replay = engine_replay.collect()
+        return Outcome(result, replay.to_bytes())
 
     def _relay(
         self, referee: RefereeProcess, fixture: Fixture, running: contextlib.ExitStack
@@ -206,6 +225,8 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
         values = {name: field.default for name, field in self.setting_fields().items()}
         values |= {**fixture.settings, "seed": fixture.seed, "players": len(fixture.seats)}
         values["map"] = _map_argument(fixture.map) if fixture.map else None
+        if "replay" in templates.placeholders(self.config):
+            values["replay"] = str(engine_replay.prepare_path(self.config.referee))
         if fixture.opening:
             if "opening" in fixture.settings:
                 raise UserError("Give openings or --set opening, not both.")
@@ -244,6 +265,7 @@ def _find_faults(
     elif not any(failed := [recording.surely_crashed for recording in recordings]):
         failed = [recording.crash is not None for recording in recordings]
     for seated, recording, at_fault in zip(seated_bots, recordings, failed, strict=True):
+        seated.peak_mb = recording.peak_mb or None
         if at_fault:
             reason = "the referee reports a crash, a timeout or an illegal move"
             if recording.crash is not None:
@@ -282,7 +304,7 @@ def _fill_in(
 
 def _replay(
     result: Result, fixture: Fixture, seated_bots: Sequence[SeatedBot], moves: list[list[Move]]
-) -> bytes:
+) -> Replay:
     """A replay with no states: turn N holds each bot's Nth exchange."""
     turns = [[move for move in turn if move] for turn in itertools.zip_longest(*moves)]
     return Replay(
@@ -292,4 +314,4 @@ def _replay(
         seats=[seated.seat for seated in seated_bots],
         board=pack(None),
         frames=[Frame(turn, pack(None), played) for turn, played in enumerate([*turns, []])],
-    ).to_bytes()
+    )

@@ -58,6 +58,7 @@ class ProcessPlayer(Player):
         if self._gone:
             return
         self._gone = True
+        self.peak_mb = process_tree.peak_megabytes(self.pid)
         if farewell:
             self._link.send(farewell)
             self._link.exit_code()

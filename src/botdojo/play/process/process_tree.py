@@ -58,6 +58,16 @@ def tree(pid: int) -> list[int]:
     return found
 
 
+def peak_megabytes(pid: int) -> float | None:
+    """The most memory that each living process of a tree has held, summed. None off Linux."""
+    kilobytes = 0
+    for member in tree(pid):
+        with contextlib.suppress(OSError, IndexError):
+            status = Path(f"/proc/{member}/status").read_bytes()
+            kilobytes += int(status.partition(b"VmHWM:")[2].split()[0])
+    return round(kilobytes / 1024, 1) or None
+
+
 def kill_group(leader: int) -> None:
     """Kill a process that we started in a group of its own, and that group."""
     for kill in (os.killpg, os.kill):

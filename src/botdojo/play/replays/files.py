@@ -1,5 +1,6 @@
 """Opening replays of every kind: ours, a contest's own, and those of outside referees."""
 
+import functools
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,6 +17,7 @@ from botdojo.core.shapes import Shape
 from botdojo.play.bots import bundles
 from botdojo.play.config import load_config
 from botdojo.play.home import project_folder
+from botdojo.play.replays.picture import Picture
 
 NO_STATE = pack(None)
 
@@ -98,7 +100,7 @@ def has_states(replay: Replay) -> bool:
 
 def open_playback(replay: Replay) -> Playback[Any, Any]:
     if not has_states(replay):
-        return Correspondence(replay)
+        return StreamPlayback(replay)
     game = game_of(replay)
     if replay.version > game.version:
         raise UserError(f"This replay needs a newer version of {game.name}. Upgrade to open it.")
@@ -106,17 +108,31 @@ def open_playback(replay: Replay) -> Playback[Any, Any]:
     return playback
 
 
-class Correspondence(Playback[None, None]):
+class StreamPlayback(Playback[None, None]):
     """A replay with no states: only what each bot was sent, and what it said and drew."""
 
     state_type = None
 
+    def __init__(self, replay: Replay) -> None:
+        super().__init__(replay)
+        self.picture = functools.cache(self._picture)
+
     def stage(self) -> Stage:
-        """A world of no size, which leaves the player to frame whatever the bots drew."""
-        return Stage(0, 0, [])
+        """With no picture it has no size, which leaves the player to frame what the bots drew."""
+        picture = self.picture(0)
+        return picture.stage if picture else Stage(0, 0, [])
 
     def scene(self, index: int, seat: int | None = None) -> list[Shape]:
-        return []
+        """No seat is sent the whole truth, so the first one's input stands for it."""
+        picture = self.picture(seat or 0)
+        return picture.scene(index, self.stage()) if picture else []
+
+    def _picture(self, seat: int) -> Picture | None:
+        config = load_config()
+        if not (name := config.picture(self.replay.result.game)):
+            return None
+        turns = [(index, ask.data.decode(errors="replace")) for index, ask in self.requests(seat)]
+        return Picture(config.folder, name, turns)
 
     def stats(self, index: int) -> dict[str, Sequence[float]]:
         return {}

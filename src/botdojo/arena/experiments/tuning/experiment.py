@@ -16,9 +16,11 @@ from botdojo.arena.run.experiment import Experiment, Play, RoundPlan
 from botdojo.arena.run.inputs import RunInputs
 from botdojo.arena.run.schedule import Schedule
 from botdojo.arena.store import Store
+from botdojo.core.errors import UserError
 from botdojo.core.game import load
 from botdojo.core.referee import Entrant
 from botdojo.play.bots.params import varied, written_in
+from botdojo.play.bots.sources.writing import write_values
 
 METHODS: dict[Method, str] = {
     "spsa": "botdojo.arena.experiments.tuning.spsa:Spsa",
@@ -70,6 +72,8 @@ class Tuning(Experiment):
         _confirm(store, run, test, inputs, play)
         run.finished = True
         store.save(run)
+        if run.plan.search and run.plan.search.write and run.findings.verdict == "better":
+            _write_back(store, run)
 
     @classmethod
     def add_to_report(cls, report: Report, run: Run, counts: Counts) -> None:
@@ -77,6 +81,7 @@ class Tuning(Experiment):
         report.breakdowns, report.lost, report.lost_seeds = [], [], 0  # Its bots keep changing.
         report.steps, report.effects = findings.steps, findings.effects
         report.confirmation, report.tuned = findings.confirmation, findings.tuned
+        report.written = findings.written
         if findings.steps:
             report.candidate = findings.steps[-1].params
             report.params = findings.steps[-1 if findings.verdict == "better" else 0].params
@@ -144,6 +149,15 @@ def _confirm(store: Store, run: Run, test: Run | None, inputs: RunInputs, play: 
         if not test.finished:
             play(SequentialTest(test, inputs))
     _adopt_verdict(run, test, candidate)
+
+
+def _write_back(store: Store, run: Run) -> None:
+    candidate = varied(run.plan.bots[0].entrant, run.findings.steps[-1].params)
+    try:
+        run.findings.written = write_values(candidate)
+    except UserError as error:
+        raise UserError(f"{error} The confirmed bot is {candidate.name}") from None
+    store.save(run)
 
 
 def _plan_test(store: Store, run: Run, inputs: RunInputs, entrants: Sequence[Entrant]) -> Run:
