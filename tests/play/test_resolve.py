@@ -187,4 +187,4 @@ def test_compiled_code_follows_the_frozen_source_and_its_data(worker, monkeypatc
     assert [facts(worker, version)["says"] for version in (old, new)] == [101, 102]
     worker.close()
     Path("weight.txt").write_text("200")
-    assert facts(worker, new)["says"] == 202
+    assert [facts(worker, version)["says"] for version in (new, bot("mine.py:Mine"))] == [102, 202]

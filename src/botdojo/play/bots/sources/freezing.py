@@ -103,7 +103,8 @@ def _main_file(folder: Path, rules: dict[str, BuildRule]) -> Path:
     compiled = [path for path in candidates if ENTRY_POINT.search(path.read_text(ENCODING))]
     programs = compiled or [path for path in candidates if path.suffix in _SCRIPTS]
     named = [path for path in programs if path.stem.lower() in _MAIN_NAMES]
-    for choice in (programs, named, [path for path in named if path.parent == folder]):
+    on_top = [path for path in programs if path.parent == folder]
+    for choice in (programs, named, on_top, [path for path in named if path in on_top]):
         if len(choice) == 1:
             return choice[0]
     names = ", ".join(str(path.relative_to(folder)) for path in programs[:8])
