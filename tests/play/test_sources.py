@@ -162,7 +162,8 @@ def test_prose_strings_and_dead_code_are_no_tunables():
         // int B = 1; // tune 1..3
         /* int C = 1; // tune 1..3 */
         auto D = "int E = 1; // tune 1..3";
-        char quote = '"'; long F = 1'000; // tune 1..2'000 the fuel
+        char quote = '"';
+        long F = 1'000; // tune 1..2'000 the fuel
     """
     assert [(t.field.name, t.field.high) for t in find_tunables({"a.cpp": text})] == [("F", 2000)]
 

@@ -225,7 +225,7 @@ def _variety_check(results: Sequence[Result]) -> Check:
         }
     )
     finding = f"{distinct} of {len(results)} games differ."
-    if 2 * distinct > len(results):
+    if 2 * distinct > len(results) or len(results) < LEAST_LOAD_GAMES:
         return Check("variety", "ok", finding)
     return Check("variety", "problem", f"Only {finding} {VARIETY}")
 
