@@ -68,7 +68,12 @@ def test_a_league_of_added_bots(cli, project):
 
 @pytest.mark.parametrize(("mode", "words"), [("null", "printed null"), ("crash", "no such league")])
 def test_repeated_voids_stop_the_run_and_say_why(cli, mode, words):
-    assert words in cli("test", "dice", "strong", "weak", "--set", f"mode={mode}", status=2).stderr
+    assert (
+        words
+        in cli(
+            "test", "dice", "strong", "weak", "--set", f"mode={mode}", "--workers=1", status=2
+        ).stderr
+    )
     report = botdojo.report()
     assert (report.games, report.finished, report.bots[0].draws) == (0, False, 0)
     assert 10 <= report.void < 100

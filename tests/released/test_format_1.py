@@ -6,6 +6,7 @@ release read from it, and how it finished two of the runs. Neither is ever writt
 """
 
 import json
+import subprocess
 import tarfile
 from pathlib import Path
 
@@ -19,6 +20,9 @@ from tests.arena.helpers import history
 HERE = Path(__file__).parent
 EXPECTED = json.loads((HERE / "expected.json").read_text())
 STOPPED_TEST, STOPPED_TUNING = 9, 10
+
+
+RELEASE = "48e9cf9"
 
 
 @pytest.fixture(autouse=True)
@@ -66,3 +70,13 @@ def test_replays_and_positions_open(name):
     position = botdojo.Position.load(f"replays/{name}.position")
     assert position.played.decode("latin-1") == expected["played"]
     assert position.ask("greedy") is not None
+
+
+def test_a_built_in_bot_plays_as_of_the_release(monkeypatch, tmp_path):
+    checkout = Path(__file__).parents[2]
+    if subprocess.run(["git", "cat-file", "-e", RELEASE], cwd=checkout).returncode:
+        pytest.skip("this checkout lacks the release's commit")
+    monkeypatch.chdir(tmp_path)
+    bots = (f"greedy@{RELEASE}", "greedy@HEAD")
+    result = botdojo.play_game("hypersonic", *bots, seed=1, settings={"turns": 20}).result
+    assert [(player.status, player.score > 0) for player in result.players] == [("ok", True)] * 2

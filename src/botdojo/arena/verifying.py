@@ -59,7 +59,7 @@ def _program(referee: Referee, simulator: str) -> Entrant:
     path = Path(simulator)
     is_file = path.suffix == ".py" and path.is_file() and b"botdojo.rules" in path.read_bytes()
     if is_file or (simulator.lower() in game_names() and find_game(simulator).rules):
-        command = (sys.executable, "-m", "botdojo.rules.predict", simulator)
+        command = (sys.executable, "-P", "-m", "botdojo.rules.predict", simulator)
         return Entrant(simulator, command=command, folder=str(Path.cwd()))
     if not (entrant := resolve(referee, simulator, inspect=False)).command:
         raise UserError(

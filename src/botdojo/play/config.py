@@ -10,6 +10,7 @@ import msgspec
 
 from botdojo.core.errors import UserError, suggestion
 from botdojo.core.params import RESERVED_VARIABLES, Field, Kind
+from botdojo.core.registry import KAGGLE
 from botdojo.play.bots.revisions import WorkingCopy
 from botdojo.play.home import CONFIG_NAME, project_folder
 
@@ -81,9 +82,8 @@ class Config:
     games: dict[str, GameConfig] = field(default_factory=dict)
     languages: dict[str, BuildRule] = field(default_factory=dict)
     """By suffix, without the dot."""
-
-    def picture(self, game: str) -> str:
-        return self.games[game].picture if game in self.games else ""
+    pictures: dict[str, str] = field(default_factory=dict)
+    """By game, its `picture`."""
 
 
 _SECTIONS: dict[str, Any] = {"bots": BotConfig, "games": GameConfig, "languages": BuildRule}
@@ -118,13 +118,27 @@ def _parse(folder: Path, document: dict[str, Any]) -> Config:
             raise UserError(f"unknown section [{title}]. {suggestion(title, _SECTIONS)}")
         if not isinstance(tables, dict):
             raise UserError(f"{title} must hold tables, such as [{title}.NAME].")
+        if title == "games":
+            tables = _lower_keys(tables)
+            sections["pictures"] = _take_kaggle_pictures(tables)
         sections[title] = {
             name.lstrip("."): _convert(table, _SECTIONS[title], f"[{title}.{name}]")
             for name, table in _lower_keys(tables).items()
         }
     config = Config(folder, **sections)
+    config.pictures |= {name: game.picture for name, game in config.games.items() if game.picture}
     _check(config)
     return config
+
+
+class _KaggleConfig(msgspec.Struct, forbid_unknown_fields=True):
+    picture: str
+
+
+def _take_kaggle_pictures(games: dict[str, Any]) -> dict[str, str]:
+    """A Kaggle environment needs no declaring, so a picture is all that its table may hold."""
+    names = [name for name in games if name.startswith(KAGGLE)]
+    return {n: _convert(games.pop(n), _KaggleConfig, f'[games."{n}"]').picture for n in names}
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:

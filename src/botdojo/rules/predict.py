@@ -19,7 +19,7 @@ from botdojo.rules.wire import UNKNOWN_PLAYER
 
 _ROLLS = 200
 """In a game of chance, a word is predicted only if it is the same with this many dice."""
-_ANY_WORD, _ANY_LINES = b"?", b"..."
+_ANY_WORD, _ANY_LINES = b"?", b"??"
 
 
 def serve(simulator: Simulator, stream: BinaryIO, out: BinaryIO) -> None:

@@ -129,7 +129,7 @@ class StreamPlayback(Playback[None, None]):
 
     def _picture(self, seat: int) -> Picture | None:
         config = load_config()
-        if not (name := config.picture(self.replay.result.game)):
+        if not (name := config.pictures.get(self.replay.result.game)):
             return None
         turns = [(index, ask.data.decode(errors="replace")) for index, ask in self.requests(seat)]
         return Picture(config.folder, name, turns)

@@ -68,6 +68,10 @@ class Kaggle(msgspec.Struct, frozen=True, tag="kaggle"):
     def short_game(self) -> Mapping[str, Value]:
         return {"episodeSteps": _SHORT_GAME_STEPS}
 
+    @property
+    def seed_advice(self) -> str:
+        return "This environment has luck that no seed fixes, so tests need more games."
+
     def check_unchanged(self) -> None:
         """`prepare` compares the package's version, where the package is."""
 
