@@ -39,7 +39,7 @@ def main() -> None:
                 peak = max(peak, own := run.memory_info().rss)
                 if (games := sum(found.games for found in store.runs())) >= mark:
                     hosts = sum(h.memory_info().rss for g in run.children() for h in g.children())
-                    sizes = f"coordinator {own / 1e6:.1f} MB, tables {hosts / 1e6:.1f} MB"
+                    sizes = f"coordinator {own / 1e6:.1f} MB, workers {hosts / 1e6:.1f} MB"
                     print(f"{games:9,} games: {sizes}")
                     mark += given.games // 5
         print(f"peak {peak / 1e6:.1f} MB; store {(folder / FILE_NAME).stat().st_size / 1e6:.1f} MB")

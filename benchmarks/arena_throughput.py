@@ -25,10 +25,13 @@ FILES = {
     "json.sh": """#!/bin/sh
 echo '{"ranks": [0, 1], "errors": [0, 0], "test_data": {}, "player_data": [{}, {}]}'
 """,
+    "bots.sh": "#!/bin/sh\n$2; $4; echo $$ 0\n",
     "burn.py": BURN,
     "botdojo.toml": f"""
 [games.scores]
 referee = "./scores.sh -d seed={{seed}}"
+[games.bots]
+referee = "./bots.sh"
 [games.json]
 referee = "./json.sh %P1% %P2%"
 protocol = "psyleague"
@@ -92,11 +95,14 @@ def main() -> None:
     trials = {
         "botdojo, score-printing referee": (ours("scores", games, workers), games),
         "botdojo, JSON referee": (ours("json", games, workers), games),
+        "botdojo, referee that runs bots": (ours("bots", games // 10, workers), games // 10),
         "bare loop, one at a time": ([sys.executable, "-c", loop], games),
     }
     if given.brutaltester:
         words = f"-r ./scores.sh -p1 true -p2 false -s -t {workers} -n {games // 2}".split()
         trials["brutaltester"] = (given.brutaltester + words, games)
+        words = f"-r ./bots.sh -p1 true -p2 false -s -t {workers} -n {games // 20}".split()
+        trials["brutaltester, the same"] = (given.brutaltester + words, games // 10)
     if given.psyleague:  # It deals games ten times a second, so more would only take longer.
         trials["psyleague"] = ([*given.psyleague, "run", "--silent", "--games", "200"], 200)
     if given.scaling:

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import botdojo
 from botdojo.core.errors import UserError
 from botdojo.core.replay import Replay
 from botdojo.play.outside import outputs
@@ -48,6 +49,13 @@ REFEREES = {
     "cgarena": (
         "{SEED} {PLAYERS}",
         "print(json.dumps(report(sys.argv[2:]) | {'attributes': [{'name': 'size', 'value': 9}]}))",
+    ),
+    "halite": (
+        "--seed {seed}",
+        "scores = list(map(score, sys.argv[4:]))\n"
+        "stats = [{'rank': sum(o > s for o in scores), 'score': s} for s in scores]\n"
+        "print(json.dumps({'stats': dict(enumerate(stats)), 'terminated': {}, 'map_width': 9,"
+        " 'map_seed': int(sys.argv[2])}, indent=4))",
     ),
     "relayed": (
         "",
@@ -185,3 +193,44 @@ def test_any_output_is_a_verdict_or_a_void_game(text):
         except outputs.VoidGame:
             continue
         assert len(reported.scores) == len(reported.failed) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "scores"),
+    [
+        ("3\n5\nnull\n", [3, 5]),
+        ("Using 4 threads\n3\n5\n17\nseed=1\n", [3, 5]),
+        ("2024 was a good year\n3 5\n", [3, 5]),
+        ("3 points\n5 points\n", [3, 5]),
+    ],
+)
+def test_stray_lines_around_the_scores_do_no_harm(text, scores):
+    assert outputs.from_scores(text, 2, negative_is_fault=True).scores == scores
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_relayed_error_is_a_fault_on_either_stream(worker, stream):
+    error = f"print('###Error 1 no such move', file=sys.{stream}, flush=True)"
+    declare("relayed", f"input()\n{error}\nprint('###End 0 1')")
+    first, second = sums(worker).result.players
+    assert (first.status, second.status) == ("ok", "invalid")
+    assert "no such move" in second.reason
+
+
+def test_a_bot_that_takes_the_referee_down_loses(worker):
+    declare("brutaltester")
+    result = sums(worker, "./weak bot", "./broken bot").result
+    assert not result.void
+    assert [(player.rank, player.status) for player in result.players] == [(1, "ok"), (2, "crash")]
+
+
+@pytest.mark.parametrize(
+    ("code", "problem"), [("input()\nprint('###End 01')", "length"), (None, "variety")]
+)
+def test_doctor_notices_games_that_end_at_once_or_repeat(code, problem, monkeypatch):
+    monkeypatch.setattr("botdojo.arena.experiments.doctor.REPEATED_SEEDS", 1)
+    declare("relayed", code, more="turn_ms = 5000")
+    diagnosis = botdojo.doctor("sums", "./weak bot", "./strong bot", workers=1)
+    checks = {check.name: check for check in diagnosis.checks}
+    assert (diagnosis.fit, checks[problem].grade) == (False, "problem")
+    assert "send_seed" in checks["seed"].finding

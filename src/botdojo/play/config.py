@@ -19,7 +19,7 @@ NAME = re.compile(r"\w[\w.+-]*")
 """What a bot may be called."""
 
 Scalar = bool | int | float | str
-Convention = Literal["brutaltester", "relayed", "psyleague", "cgarena"]
+Convention = Literal["brutaltester", "relayed", "psyleague", "cgarena", "halite"]
 S = TypeVar("S", bound=msgspec.Struct)
 
 

@@ -103,9 +103,7 @@ def from_json(output: str, players: int) -> RefereeResult:
     if not reports or any(len(r.ranks) != players or len(r.errors) != players for r in reports):
         raise VoidGame(f"did not give ranks and errors for {players} players")
     merits = [-sum(report.ranks[seat] for report in reports) for seat in range(players)]
-    scores = reports[0].scores if len(reports) == 1 else None
-    if not scores or len(scores) != players or ranks(scores) != ranks(merits):
-        scores = scores_for_ranks(ranks(merits))
+    scores = _scores_that_rank(reports[0].scores if len(reports) == 1 else None, merits)
     if not all(map(math.isfinite, merits)):
         raise VoidGame("gave ranks that are too large")
     reported = RefereeResult(
@@ -150,6 +148,39 @@ def _json_texts(output: str) -> Iterator[str]:
             position, false_starts = start.end(), false_starts + 1
         else:
             yield output[start.start(1) : position]
+
+
+class _HaliteStanding(msgspec.Struct):
+    rank: int
+    score: float
+
+
+class _HaliteReport(msgspec.Struct):
+    stats: dict[int, _HaliteStanding]
+    terminated: dict[int, bool]
+    map_seed: int
+    map_width: int
+
+
+def from_halite(output: str, players: int) -> RefereeResult:
+    """Halite III's `--results-as-json`."""
+    try:
+        report = msgspec.json.decode(next(_json_texts(output), output), type=_HaliteReport)
+        standings = [report.stats[seat] for seat in range(players)]
+    except (msgspec.DecodeError, KeyError) as error:
+        raise VoidGame(f"printed no valid result ({error})") from None
+    scores = _scores_that_rank([s.score for s in standings], [-s.rank for s in standings])
+    reported = RefereeResult(scores, [report.terminated.get(s, False) for s in range(players)])
+    reported.note("seed", report.map_seed)
+    reported.note("width", report.map_width)
+    return reported
+
+
+def _scores_that_rank(scores: list[float] | None, merits: Sequence[float]) -> list[float]:
+    """The game's own scores, unless they would put the seats in another order than the referee."""
+    if scores and len(scores) == len(merits) and ranks(scores) == ranks(merits):
+        return scores
+    return scores_for_ranks(ranks(merits))
 
 
 def from_failures(failed: Sequence[bool]) -> RefereeResult:

@@ -37,6 +37,7 @@ _OPTIONS = {"map": "--map or --maps", "opening": "--opening or --openings"}
 _SEED_ADVICE = {
     "brutaltester": "Referees take either '-seed {seed}' or '-d seed={seed}': try each.",
     "relayed": "Set send_seed = true only if the referee reads '###Seed', which few do.",
+    "halite": "Put '--seed {seed}' in the command.",
     "psyleague": "Put {seed} in the command, and have the script pass it on.",
     "cgarena": "Put {SEED} in the command, and have the script pass it on.",
 }
@@ -196,6 +197,8 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
 
     def _read_verdict(self, referee: RefereeProcess, players: int) -> RefereeResult | VoidGame:
         try:
+            if self.config.protocol == "halite":
+                return outputs.from_halite(referee.read_all(), players)
             if self.config.protocol != "brutaltester":
                 return outputs.from_json(referee.read_all(), players)
             faults = self.config.negative_is_fault
@@ -206,7 +209,7 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
     @property
     def _takes_logs(self) -> bool:
         """In the JSON conventions, the user's own script reads the bots' stderr."""
-        return self.config.protocol == "brutaltester"
+        return self.config.protocol in ("brutaltester", "halite")
 
     def _place(self) -> Path:
         return copies.place(

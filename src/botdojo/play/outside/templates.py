@@ -68,6 +68,8 @@ def referee_words(
     words = [commands.fill(word, values) for word in commands.split(config.referee)]
     if config.protocol == "cgarena":
         return [part for word in words for part in _cgarena(word, scripts)]
+    if config.protocol == "halite":
+        return [*words, *["--results-as-json"] * ("--results-as-json" not in words), *scripts]
     for seat, script in enumerate(scripts, start=1):
         words += [f"-p{seat}", script]
     return words

@@ -13,7 +13,7 @@ import msgspec
 
 from botdojo.core.errors import UserError, suggestion
 from botdojo.core.playback import Stage
-from botdojo.core.shapes import Box, Circle, Cone, Heat, Shape, Text, Tiles, encode_json
+from botdojo.core.shapes import Box, Circle, Cone, Fog, Heat, Shape, Text, Tiles, encode_json
 
 MAX_SHAPES = 100_000
 """In one turn."""
@@ -122,4 +122,6 @@ def _corners(shape: Shape) -> Sequence[tuple[float, float]]:
             return [(len(row), len(shape.rows)) for row in shape.rows]
         case Heat():
             return [(len(row), len(shape.values)) for row in shape.values]
+        case Fog():
+            return []
     return shape.points
