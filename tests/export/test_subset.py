@@ -53,7 +53,7 @@ def test_names_constants_loops_and_comments_are_kept(module_of):
     assert "// the low cells\n// Of a row.\nconstexpr int64 MASK = 0x0F;" in text
     assert (
         "// Add up a row.\n"
-        "static int64 work(Case& case_) {\n"
+        "int64 work(Case& case_) {\n"
         "    int64 total = 0;\n"
         "    // Each cell once.\n"
         "    for (int64 cell : range(4)) {\n"

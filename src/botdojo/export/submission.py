@@ -102,12 +102,10 @@ def _without_spacing(text: str, syntax: Syntax) -> str:
         for line in code.split("\n"):
             bare = line.lstrip()
             in_macro = in_macro or (syntax == "cpp" and bare.startswith("#"))
-            indentation = line.removesuffix(bare) if syntax == "python" else ""
-            yield line if in_macro else indentation + _squeezed(bare)
+            yield line if in_macro else line.removesuffix(bare) + _squeezed(bare)
             in_macro = in_macro and line.endswith("\\")
 
-    bare = _without_comments(text, syntax)
-    return _outside_strings(bare, syntax, lambda code: "\n".join(lines(code)))
+    return _outside_strings(_narrowed(text, syntax), syntax, lambda code: "\n".join(lines(code)))
 
 
 def _squeezed(line: str) -> str:
@@ -115,9 +113,17 @@ def _squeezed(line: str) -> str:
     return re.sub(" ", lambda gap: " " * bool(_NEEDED_SPACE.match(line, gap.start() - 1)), line)
 
 
+def _bare(text: str, syntax: Syntax) -> str:
+    text = _without_spacing(_without_comments(text, syntax), syntax)
+    if syntax == "python":
+        return text
+    return _outside_strings(text, syntax, lambda code: re.sub(r"(?m)(?<!\\\n)^[ \t]+", "", code))
+
+
 _STAGES: list[tuple[Shrink, str]] = [
     (lambda text, syntax: text, ""),
     (_narrowed, "its indentation is narrowed"),
+    (_without_spacing, "the spaces within its lines are left out"),
     (_without_comments, "its comments are left out"),
-    (_without_spacing, "its comments and spacing are left out"),
+    (_bare, "its comments and spacing are left out"),
 ]

@@ -22,6 +22,8 @@ from botdojo.export.cpp.variables import Place
 
 _WRAPPING = ("+", "-", "*", "&", "|", "^")
 """Operators whose low bits depend only on their operands' low bits."""
+_MERGED = ("int64", "uint64", "float", "double", "bool", "Bits")
+_SHORT_LINE = 90
 
 
 class Assignments:
@@ -33,6 +35,18 @@ class Assignments:
         self.lines: list[str] = []
         self.writes = False
         """Whether they change a record or an array."""
+
+    def merged_lines(self) -> list[str]:
+        """With neighbouring declarations of one type on one line, as they are in Python."""
+        merged: list[str] = []
+        for line in self.lines:
+            kind, _, rest = line.partition(" ")
+            follows = kind in _MERGED and merged and merged[-1].startswith(f"{kind} ")
+            if follows and len(merged[-1] + rest) < _SHORT_LINE:
+                merged[-1] = f"{merged[-1][:-1]}, {rest}"
+            else:
+                merged.append(line)
+        return merged
 
     def statement(self, node: ast.Assign) -> None:
         target, writer = node.targets[0], self._writer

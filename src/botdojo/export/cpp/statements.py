@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from botdojo.export.cpp.translator import Translator
 
 INDENT = "    "
-_SHORT_LINE = 80
+_SHORT_LINE = 90
 
 
 class FunctionWriter:
@@ -91,7 +91,7 @@ class FunctionWriter:
                 assignments = Assignments(self._writer, place)
                 assignments.statement(node)
                 self.writes |= assignments.writes
-                yield from assignments.lines
+                yield from assignments.merged_lines()
             case ast.If():
                 yield from self._if(node, place)
             case ast.While(test, body):
@@ -120,16 +120,17 @@ class FunctionWriter:
         code = self._writer.passed(self._writer.code(value), kind)
         if is_whole(kind):
             self._results.append(code.span)
-        return f"return {self._noted(code)};"
+        text = self._noted(code)
+        return f"return {text.removeprefix(self.returns) if code.items else text};"
 
     def _if(self, node: ast.If, place: Place) -> list[str]:
         header = f"if ({self._noted(self._writer.condition(node.test))})"
         body = list(self._block(node.body, (*place, 0)))
         other = list(self._block(node.orelse, (*place, 1)))
         if not other:
-            return _braced(header, body)
-        is_elif = len(node.orelse) == 1 and other[0].startswith(f"{INDENT}if (")
-        if is_elif and isinstance(node.orelse[0], ast.If):
+            is_last_of_chain = place[-2:] == (1, 0)
+            return [f"{header} {{", *body, "}"] if is_last_of_chain else _braced(header, body)
+        if len(node.orelse) == 1 and other[0].startswith(f"{INDENT}if ("):
             first, *rest = (line.removeprefix(INDENT) for line in other)
             return [f"{header} {{", *body, f"}} else {first}", *rest]
         return [f"{header} {{", *body, "} else {", *other, "}"]

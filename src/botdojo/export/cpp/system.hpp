@@ -4,7 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
-namespace bot {
+namespace { namespace bot {
 int64 now_ns() {
     timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -17,4 +17,4 @@ int64 receive(uint8* data, int64 most) {
 }
 void transmit(const uint8* data, int64 size) { ::fwrite(data, 1, size, stdout), ::fflush(stdout); }
 void fail(const char* message) { ::fprintf(stderr, "%s\n", message), ::exit(1); }
-}
+} }

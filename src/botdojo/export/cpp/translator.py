@@ -58,7 +58,7 @@ class Translator:
         if typed in self._open and typed not in self._functions:  # It calls itself.
             self._functions[typed] = Function(name := self._name(typed))
             writer = self._open[typed]
-            self._definitions.append(f"static {writer.returns} {name}({writer.parameters});")
+            self._definitions.append(f"{writer.returns} {name}({writer.parameters});")
         if typed not in self._functions:
             try:
                 self._write(typed)
@@ -73,7 +73,7 @@ class Translator:
         recursive = self._functions.get(typed)
         forced = typed.kernel.targetoptions.get("forceinline") and not recursive
         header = (
-            f"{'INLINE' if forced else 'static'} {writer.returns} {_ITSELF}({writer.parameters})"
+            f"{'INLINE ' if forced else ''}{writer.returns} {_ITSELF}({writer.parameters})"
         )
         text = "\n".join([*map(comment, typed.notes), f"{header} {{", *body, "}"])
         key = typed.tree.name, text
@@ -104,10 +104,10 @@ class Translator:
         system = _resource("system.hpp").strip()
         parts = [
             "\n".join(map(comment, title)),
-            _PRAGMAS + "\nnamespace bot {",
+            _PRAGMAS + "\nnamespace { namespace bot {",
             *self._needed(body + system + ending),
             body,
-            "}",
+            "} }",
             system,
             ending,
         ]
