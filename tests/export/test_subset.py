@@ -50,13 +50,13 @@ def test_names_constants_loops_and_comments_are_kept(module_of):
             return total
         ''')
     )
-    assert "// the low cells\n// Of a row.\nconstexpr int64 MASK = 0x0F;" in text
+    assert "// the low cells\n// Of a row.\nconstexpr i64 MASK = 0x0F;" in text
     assert (
         "// Add up a row.\n"
-        "int64 work(Case& case_) {\n"
-        "    int64 total = 0;\n"
+        "i64 work(Case& case_) {\n"
+        "    i64 total = 0;\n"
         "    // Each cell once.\n"
-        "    for (int64 cell : range(4)) {\n"
+        "    for (i64 cell : range(4)) {\n"
         "        total += case_.grid[0][cell] & MASK;  // no sign\n"
         "    }\n"
         "    return total;\n"

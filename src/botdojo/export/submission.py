@@ -16,7 +16,7 @@ Shrink = Callable[[str, Syntax], str]
 _HIDDEN = "\0"
 """Stands for a string or a comment while the spacing around it changes."""
 _WORD, _SIGN = rf"[\w'\"$\x80-\U0010ffff{_HIDDEN}]", r"[-+*/%&|^<>=!:.#?~]"
-_NEEDED_SPACE = re.compile(rf"{_WORD} {_WORD}|{_SIGN} {_SIGN}|\d \.|\. \d|[eEpP] [-+]")
+_NEEDED_SPACE = re.compile(rf"{_WORD} {_WORD}|{_SIGN} {_SIGN}|\d \.|\. \d|[eEpP] [-+]|/ {_HIDDEN}")
 """A space and its two neighbours, which without it might run together."""
 
 

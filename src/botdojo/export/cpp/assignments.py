@@ -22,7 +22,7 @@ from botdojo.export.cpp.variables import Place
 
 _WRAPPING = ("+", "-", "*", "&", "|", "^")
 """Operators whose low bits depend only on their operands' low bits."""
-_MERGED = ("int64", "uint64", "float", "double", "bool", "Bits")
+_MERGED = ("i64", "u64", "float", "double", "bool", "Bits")
 _SHORT_LINE = 90
 
 

@@ -97,7 +97,7 @@ def _built_in(writer: "Expressions", function: Any, arguments: list[Code], kind:
         is_text = first.type == types.unicode_type
         if isinstance(first.type, types.BaseTuple) and not structs.is_uniform(first.type):
             return Code(str(len(first.type)), kind, types.int32)
-        return call("(int64)__builtin_strlen", [first], kind) if is_text else writer.length(first)
+        return call("(i64)__builtin_strlen", [first], kind) if is_text else writer.length(first)
     if function is bool and first.type == BITS:
         return call("bool", arguments, kind)
     if not all(is_number(argument.type) for argument in arguments):

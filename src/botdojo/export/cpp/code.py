@@ -124,7 +124,9 @@ def widened(kind: Type) -> Type:
 
 
 def number_name(kind: Type) -> str:
-    return {"float32": "float", "float64": "double"}.get(kind.name, str(kind.name))
+    if isinstance(kind, types.Integer):
+        return f"{kind.name[0]}{kind.bitwidth}"
+    return {"float32": "float", "float64": "double"}.get(kind.name, "bool")
 
 
 def literal(value: Any, spelling: str = "") -> Code:
@@ -140,7 +142,7 @@ def literal(value: Any, spelling: str = "") -> Code:
         return Code(text, kind, level=PREFIX if text[0] == "-" else ATOM)
     value = int(value)
     if value == -(2**63):
-        return Code("int64(1ULL << 63)", kind, bounds=(value, value))
+        return Code("i64(1ULL << 63)", kind, bounds=(value, value))
     base = spelling[:2].lower()
     if base in ("0x", "0o", "0b") and spelling.replace("_", "").isalnum():
         text = spelling.replace("_", "").replace("0o", "0").replace("0O", "0")

@@ -105,9 +105,9 @@ class Constants:
     def _table(self, name: str, value: Array) -> str:
         array = np.asarray(value)
         if maker := maker_of(value):
-            indices = [f"i{axis}" for axis in range(array.ndim)]
+            indices = [f"index{axis}" for axis in range(array.ndim)]
             function = self._function(maker, (types.int64,) * array.ndim)
-            loops = "".join(map("for (int64 {} : range({})) ".format, indices, array.shape))
+            loops = "".join(map("for (i64 {} : range({})) ".format, indices, array.shape))
             entry = name + "".join(f"[{index}]" for index in indices)
             self.start_up.append(f"{loops}{entry} = {function}({', '.join(indices)});")
             return f"{self._type(name, array)} {name};  // made at start-up by {function}"

@@ -13,7 +13,7 @@ _KEYWORDS = """
     typename typeof union unix unsigned using virtual void volatile wchar_t xor xor_eq INLINE
 """
 _HELPERS = """
-    bot int8 int16 int32 int64 uint8 uint16 uint32 uint64 View Row Array Range Bits Packed abs_int
+    bot i8 i16 i32 i64 u8 u16 u32 u64 View Row Array Range Bits Packed abs_int
     floor_div floor_mod word_div word_mod float_div float_mod zeroed min max raised
 """
 

@@ -54,7 +54,7 @@ def translate_bot(bot: KernelBot, title: str) -> str:
             f"The memory of {type(bot).__name__} cannot be exported. {reason}"
         ) from None
     main = [
-        "bot::int64 started = bot::now_ns();",
+        "bot::i64 started = bot::now_ns();",
         "bot::start_up();",
         "if (argc == 4) {  // Nodes a turn (0: by the clock), a random word, seconds a turn.",
         f"    {held['params']}.nodes = atoll(argv[1]);",

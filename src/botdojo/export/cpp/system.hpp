@@ -5,16 +5,16 @@
 #include <unistd.h>
 
 namespace { namespace bot {
-int64 now_ns() {
+i64 now_ns() {
     timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
-int64 receive(uint8* data, int64 most) {
-    int64 size = ::read(0, data, most);
+i64 receive(u8* data, i64 most) {
+    i64 size = ::read(0, data, most);
     if (size <= 0) ::exit(0);
     return size;
 }
-void transmit(const uint8* data, int64 size) { ::fwrite(data, 1, size, stdout), ::fflush(stdout); }
+void transmit(const u8* data, i64 size) { ::fwrite(data, 1, size, stdout), ::fflush(stdout); }
 void fail(const char* message) { ::fprintf(stderr, "%s\n", message), ::exit(1); }
 } }
