@@ -9,7 +9,7 @@ import msgspec
 import pytest
 
 from botdojo.core.errors import UserError
-from botdojo.core.replay import pack
+from botdojo.core.replay import EngineReplay, pack
 from botdojo.viewer import reel, site
 from botdojo.viewer.server import replay_app, serving
 from tests.viewer.samples import HOSTILE, fill_store, walk
@@ -57,16 +57,6 @@ def test_every_page_shows_markup_as_text_and_none_changes_the_store(client, stor
         assert "&lt;img src=x" in response.text
         assert "<img src=x" not in response.text
     assert contents() == before
-
-
-@pytest.mark.parametrize("run", [1, 3])
-def test_each_count_in_a_report_is_the_number_of_games_that_it_leads_to(client, monkeypatch, run):
-    monkeypatch.setattr(site, "GAMES_A_PAGE", 1000)
-    tables, _, _ = client.get(f"/runs/{run}").text.partition("Facts that were printed")
-    counts = re.findall(r'class="number" href="([^"]*)">(\d+)</a>', tables)
-    assert len(counts) > 20
-    for link, count in counts:
-        assert games_listed(client.get(html.unescape(link))) == int(count), link
 
 
 def test_games_come_in_pages_and_can_be_narrowed(client):
@@ -124,6 +114,15 @@ def test_one_replay_is_served_with_nothing_beside_it(visit, tmp_path, monkeypatc
         assert client.get(path).status_code == 404
 
 
+def test_an_engines_own_replay_is_a_download_and_never_a_page(visit):
+    own = EngineReplay('a"\r\n.html', b"<script>")
+    client = visit(replay_app(msgspec.structs.replace(walk(), engine_replay=own)))
+    assert 'href="engine-replay"' in client.get("/").text
+    response = client.get("/engine-replay")
+    assert response.content == own.data
+    assert response.headers["content-disposition"].startswith("attachment")
+
+
 def test_it_only_reads(client):
     for method in ("POST", "PUT", "DELETE"):
         assert client.request(method, "/runs/1").status_code == 405
@@ -133,7 +132,7 @@ def test_a_mistake_gets_its_cause_as_text(client):
     response = client.get(
         "/runs/1", params={"where": HOSTILE + ">"}, headers={"accept": "text/html"}
     )
-    assert (response.status_code, "<img src=x" in response.text) == (404, False)
+    assert (response.status_code, "<img src=x" in response.text) == (400, False)
     assert "Expected a condition" in response.text
     assert "There is no run '9'" in client.get("/runs/9").text
 

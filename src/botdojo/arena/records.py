@@ -114,6 +114,13 @@ class Effect(msgspec.Struct):
     margins: list[float]
     """Half the width of each gain's 95% interval."""
 
+    @property
+    def gain_text(self) -> str:
+        """What `best` is estimated to gain, in points; empty if it is where the search began."""
+        place = self.values.index(self.best)
+        gain = f"{self.gains[place] * 100:+.1f} ± {self.margins[place] * 100:.1f}"
+        return gain if self.best != self.start else ""
+
 
 class Step(msgspec.Struct):
     """The tuner's best guess after some games."""

@@ -126,6 +126,7 @@ def _summarise(contender: Contender, tally: Tally, index: int, own: BotCounts) -
         games=tally.games[index],
         faults=own.faults.total(),
         statuses=dict(own.faults),
+        fault_losses=own.fault_losses,
         score=own.total_score / own.seats if own.seats else None,
         margin=own.margin.value,
         margin_error=own.margin.error,

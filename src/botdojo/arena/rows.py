@@ -3,14 +3,17 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TextIO
+from pathlib import Path
+from typing import Any, TextIO
 
 import msgspec
 
 from botdojo.arena import reports
 from botdojo.arena.kinds import experiment_of
 from botdojo.arena.records import GameRecord, Kind, Run, Verdict
+from botdojo.arena.report.summary import Report
 from botdojo.arena.store import Store
+from botdojo.core.errors import UserError
 from botdojo.core.params import show
 
 _OF_SEATS = ("rank", "score", "status", "reason", "median_ms", "worst_ms")
@@ -79,6 +82,20 @@ def write_games(
 
         extra = {column for row in rows() for column in row} - set(_COLUMNS)
         _write(file, [*_COLUMNS, *sorted(extra)], rows())
+
+
+def dataframe(report: Report, folder: Path | None) -> Any:
+    """The rows of `write_games`, for the games of a report."""
+    try:
+        import pandas
+    except ImportError:
+        raise UserError("A DataFrame needs pandas: pip install 'botdojo[notebook]'") from None
+    with Store(folder) as store:
+        run = store.run(report.run)
+        games = reports.games(store, run, report.where, report.subject)
+        rows = [row for game in games for row in _seats(run, game)]
+    extra = {column for row in rows for column in row} - set(_COLUMNS)
+    return pandas.DataFrame(rows, columns=[*_COLUMNS, *sorted(extra)])
 
 
 def _seats(run: Run, game: GameRecord) -> Iterator[dict[str, object]]:

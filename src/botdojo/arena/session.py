@@ -60,7 +60,7 @@ class Session:
         with self.store.claim(number):
             run = self.store.run(number)  # Until the claim, another process could add to it.
             if not run.finished:
-                inputs = self._stored_inputs(run)
+                inputs = stored_inputs(self.store, run)
                 self._prepare(run.plan, inputs)
                 self._play(run, inputs)
         return self._conclude(run)
@@ -87,17 +87,17 @@ class Session:
         self.executor.close()
         return report(run.id, folder=self.store.folder)
 
-    def _stored_inputs(self, run: Run) -> RunInputs:
-        try:
-            stored = self.store.inputs(run.id)
-            old = msgspec.json.decode(stored, type=_Format1Inputs)
-            for bot, entrant in zip(run.plan.bots, old.entrants, strict=False):
-                bot.entrant = entrant
-            return msgspec.json.decode(stored, type=RunInputs)
-        except msgspec.DecodeError as error:
-            raise StoreError(
-                f"Run {run.id} cannot be resumed, as it is damaged: {error}."
-            ) from None
+
+def stored_inputs(store: Store, run: Run) -> RunInputs:
+    """Also gives the bots of a format 1 run their entrants."""
+    try:
+        stored = store.inputs(run.id)
+        old = msgspec.json.decode(stored, type=_Format1Inputs)
+        for bot, entrant in zip(run.plan.bots, old.entrants, strict=False):
+            bot.entrant = entrant
+        return msgspec.json.decode(stored, type=RunInputs)
+    except msgspec.DecodeError as error:
+        raise StoreError(f"Run {run.id} cannot be resumed, as it is damaged: {error}.") from None
 
 
 @contextlib.contextmanager

@@ -2,6 +2,7 @@
 
 import os
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -71,10 +72,12 @@ def play(
         status.update("Playing")
         outcome = worker.play(plan.referee, plan.fixture)
     saved = _save(outcome.replay, outcome.result, replay) if outcome.replay else None
+    stats = _final_stats(outcome.replay) if outcome.replay else {}
     if json:
-        output.print_json(msgspec.to_builtins(outcome.result) | {"replay": saved and str(saved)})
+        more = {"stats": stats, "replay": saved and str(saved)}
+        output.print_json(msgspec.to_builtins(outcome.result) | more)
     elif not outcome.result.void:
-        _print_result(outcome.result)
+        _print_result(outcome.result, stats)
     if outcome.result.void:
         output.say(f"The game is void. {outcome.result.void}", stderr=True)
         raise typer.Exit(VOID_GAME)
@@ -104,15 +107,28 @@ def _save(replay: bytes, result: "Result", path: Path | None) -> Path:
     return folder / name
 
 
-def _print_result(result: "Result") -> None:
+def _final_stats(data: bytes) -> dict[str, Sequence[float]]:
+    """By seat, the game's own numbers at its end, other than the score."""
+    from botdojo.core.replay import Replay
+    from botdojo.play.replays.files import open_playback
+
+    replay = Replay.from_bytes(data)
+    if not replay.result.players:
+        return {}
+    stats = open_playback(replay).summary()
+    return {name: list(values) for name, values in stats.items() if name != "score"}
+
+
+def _print_result(result: "Result", stats: dict[str, Sequence[float]]) -> None:
     about = [result.game, f"seed {result.seed}" if result.seeded else "its own seed", result.map]
     about += [f"{result.turns} turns"] if result.turns else []
     output.say(", ".join(filter(None, about)), "bold")
-    table = output.table("Seat", "Bot", "Status", "Rank", "Score", "Median ms", "Worst ms", left=3)
+    figures = ["Rank", "Score", *(name.capitalize() for name in stats), "Median ms", "Worst ms"]
+    table = output.table("Seat", "Bot", "Status", *figures, left=3)
     for seat, player in enumerate(result.players):
         times = ("" if ms is None else f"{ms:.1f}" for ms in (player.median_ms, player.worst_ms))
-        score = f"{player.score:,.12g}"
-        output.add_row(table, seat, player.bot, player.status, player.rank, score, *times)
+        numbers = (f"{n:,.12g}" for n in (player.score, *(each[seat] for each in stats.values())))
+        output.add_row(table, seat, player.bot, player.status, player.rank, *numbers, *times)
     output.console().print(table)
     for seat, player in enumerate(result.players):
         if player.status != "ok":

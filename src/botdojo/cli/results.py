@@ -73,7 +73,8 @@ def _interval(result: "Score | Technique") -> str:
 
 
 def _record(result: "BotSummary | Row") -> tuple[object, ...]:
-    return result.wins, result.draws, result.losses, f"{result.share:.1%}", _interval(result)
+    figures = (f"{result.share:.1%}", _interval(result)) if result.results else ("", "")
+    return result.wins, result.draws, result.losses, *figures
 
 
 def _times(bot: "BotSummary") -> str:
@@ -115,33 +116,33 @@ def _ratings(report: "Report") -> None:
         bot = report.bots[rating.index]
         name = bot.bot + " (retired)" * bot.retired
         figures = (f"{rating.rating:+.0f}", f"{rating.low:+.0f} to {rating.high:+.0f}")
-        add_row(made, place, name, *figures, bot.games, f"{bot.share:.1%}", bot.faults)
+        shown = (*figures, bot.games, f"{bot.share:.1%}") if bot.results else ("", "", 0, "")
+        add_row(made, place, name, *shown, bot.faults)
     console().print(made)
     best = [rating.index for rating in report.ratings[:_WIDEST_CROSS_TABLE]]
     cross = table("#", "Share against", *(f"#{n + 1}" for n in range(len(best))), left=2)
     for place, row in enumerate(best, 1):
         cells = (report.cross[row][column] for column in best)
-        shares = (f"{c.share:.0%}" if c.wins + c.draws + c.losses else "" for c in cells)
+        shares = (f"{c.share:.0%}" if c.results else "" for c in cells)
         add_row(cross, place, report.bots[row].bot, *shares)
     console().print(cross)
     _margins(report)
 
 
 def _techniques(report: "Report") -> None:
-    made = table("Switch", "Worth, points", "On against off", "Joint 95% interval", "Games")
+    figures = "Worth, points", "On against off", "Joint 95% interval"
+    made = table("Switch", "Now", "Advice", *figures, "Games", left=3)
     for one in report.techniques:
-        worth = f"{(one.share - 0.5) * 100:+.1f}"
-        add_row(made, one.name, worth, f"{one.share:.1%}", _interval(one), one.games)
+        worth = f"{(one.share - 0.5) * 100:+.1f}", f"{one.share:.1%}", _interval(one)
+        shown = worth if one.games else ("", "", "")
+        add_row(made, one.name, show(one.on), one.advice, *shown, one.games)
     console().print(made)
 
 
 def _effects(report: "Report") -> None:
     made = table("Parameter", "Start", "Candidate", "Estimated gain, points")
     for effect in report.effects:
-        place = effect.values.index(effect.best)
-        gain = f"{effect.gains[place] * 100:+.1f} ± {effect.margins[place] * 100:.1f}"
-        moved = effect.best != effect.start
-        add_row(made, effect.name, show(effect.start), show(effect.best), gain if moved else "")
+        add_row(made, effect.name, show(effect.start), show(effect.best), effect.gain_text)
     console().print(made)
 
 

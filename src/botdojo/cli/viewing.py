@@ -1,4 +1,4 @@
-"""The `view` command."""
+"""The `view` and `compare` commands."""
 
 import contextlib
 import threading
@@ -14,6 +14,16 @@ if TYPE_CHECKING:
     from fastapi import FastAPI
 
     from botdojo.core.replay import Replay
+    from botdojo.viewer.comparison import Comparison
+
+Html = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Save one self-contained page instead of serving."),
+]
+Port = Annotated[
+    int | None, typer.Option(min=0, max=65535, help="By default 8642, or any that is free.")
+]
+Browse = Annotated[bool, typer.Option("--open/--no-open", help="Open the browser.")]
 
 
 def view(
@@ -25,18 +35,13 @@ def view(
             "By default, the list of runs.",
         ),
     ] = None,
-    html: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Save one self-contained page instead of serving."),
-    ] = None,
+    html: Html = None,
     export: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Save the replay in its contest's own format."),
     ] = None,
-    port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="By default 8642, or any that is free.")
-    ] = None,
-    browse: Annotated[bool, typer.Option("--open/--no-open", help="Open the browser.")] = True,
+    port: Port = None,
+    browse: Browse = True,
 ) -> None:
     """Watch a replay, or look through the results of runs, in the browser.
 
@@ -48,6 +53,65 @@ def view(
         raise UserError("--export needs a replay file.")
     else:
         _view_results(subject, html, port, browse)
+
+
+def compare(
+    subject: Annotated[
+        str, typer.Argument(metavar="RUN|REPLAY", help="A run's number or 'last', or a replay.")
+    ],
+    bot: Annotated[
+        str | None, typer.Argument(metavar="[BOT]", help="In a run, by default its other bot.")
+    ] = None,
+    game: Annotated[
+        str | None, typer.Option(metavar="ID", help="Which game of the run, such as 12-0.")
+    ] = None,
+    seat: Annotated[
+        int | None, typer.Option(help="From 0. By default the run's first bot, or the loser.")
+    ] = None,
+    html: Html = None,
+    port: Port = None,
+    browse: Browse = True,
+) -> None:
+    """Put one bot's input to another too, and watch where they choose differently.
+
+    Example: botdojo compare last --game 12-0
+    """
+    from botdojo.viewer.pages import saved_page
+    from botdojo.viewer.server import replay_app
+
+    output.say("Putting the recorded input to the bots.", "dim", stderr=True)
+    found = _comparison(subject, bot, game, seat)
+    replay, differences = found.played, found.other.differences()
+    names = f"{replay.result.players[found.seat].bot} (seat {found.seat}) and {found.bot}"
+    first = f", first on turn {differences[0].turn}" if differences else ""
+    output.say(
+        f"{names} differ on {len(differences):,} of {len(found.other.pairs()):,} turns{first}."
+    )
+    if found.other.failure:
+        output.say(f"On turn {found.other.turn}, {found.bot} {found.other.failure}", "red")
+    if found.caveat:
+        output.say(found.caveat, "yellow")
+    if html:
+        _save(html, saved_page(replay, found).encode(), Path(subject) if game is None else None)
+    else:
+        link = f"#turn={differences[0].turn}&marks=difference" if differences else ""
+        _serve(replay_app(replay, found), f"/{link}", port, browse)
+
+
+def _comparison(subject: str, bot: str | None, game: str | None, seat: int | None) -> "Comparison":
+    from botdojo.arena.store import Store
+    from botdojo.play.replays.files import open_replay
+    from botdojo.viewer import comparison
+
+    if _names_a_run(subject):
+        if game is None:
+            raise UserError("Say which game with --game. Each game's page gives the command.")
+        with Store() as store:
+            return comparison.compare_in_run(store, subject, game, bot, seat)
+    if bot is None or game is not None:
+        raise UserError("A replay file needs a BOT to compare with, and no --game.")
+    replay = open_replay(subject)
+    return comparison.compare(replay, bot, comparison.loser(replay, bot) if seat is None else seat)
 
 
 def show(replay: "Path | Replay", link: str = "") -> None:

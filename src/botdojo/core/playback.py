@@ -90,6 +90,10 @@ class Playback(ABC, Generic[BoardT, StateT]):
     def requests(self, seat: int) -> Iterator[tuple[int, Request]]:
         """All that a seat was asked, byte for byte, each with the index of its frame."""
 
+    def summary(self) -> dict[str, Sequence[float]]:
+        """Named numbers by seat for the whole game, which `play` prints beside the score."""
+        return self.stats(len(self.replay.frames) - 1)
+
     def marks(self) -> list[Mark]:
         return []
 

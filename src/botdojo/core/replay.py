@@ -6,11 +6,13 @@ A file is the line `BOTDOJO REPLAY <format>`, then the zlib stream of a `Replay`
 import re
 import zlib
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from botdojo.core.engine import Fault
 from botdojo.core.errors import UserError
+from botdojo.core.game import load
 from botdojo.core.params import Value
 from botdojo.core.result import Result
 
@@ -80,6 +82,17 @@ class Replay(msgspec.Struct, kw_only=True):
     engine_replay: EngineReplay | None = None
     rules_file: tuple[str, str] | None = None
     """The digest of the user's frozen rules, and the file's path among them. Never the code."""
+
+    def turns(self, seat: int = 0) -> list[Any]:
+        """A seat's `turn`, `observation`, `action`, `seconds`, `log` and `terms`, turn by turn."""
+        return list(load("botdojo.play.replays.turns:turns")(self, seat))
+
+    def __repr__(self) -> str:
+        bots = " v ".join(player.bot for player in self.result.players)
+        return f"<Replay of {self.result.game}, {bots}, {self.result.turns} turns>"
+
+    def _repr_html_(self) -> str:
+        return str(load("botdojo.viewer.notebook:replay_html")(self))
 
     def to_bytes(self) -> bytes:
         body = zlib.compress(_encode(self), _COMPRESSION_LEVEL)

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import TypedDict, Unpack
 
 from botdojo.core.errors import UserError, unknown
-from botdojo.core.referee import Fixture, Outcome
+from botdojo.core.referee import Fixture
+from botdojo.core.replay import Replay
+from botdojo.core.result import Result
 from botdojo.play import referees
 from botdojo.play.bots import resolve
 from botdojo.play.bots.spec import AnyBot
@@ -30,6 +32,16 @@ class PlannedGame:
 
     referee: referees.AnyReferee
     fixture: Fixture
+
+
+@dataclass(frozen=True)
+class PlayedGame:
+    result: Result
+    replay: Replay | None
+    """None if an outside referee left nothing to record."""
+
+    def _repr_html_(self) -> str | None:
+        return self.replay._repr_html_() if self.replay else None
 
 
 def plan_game(game: str, *bots: AnyBot, **options: Unpack[GameOptions]) -> PlannedGame:
@@ -56,7 +68,7 @@ def plan_game(game: str, *bots: AnyBot, **options: Unpack[GameOptions]) -> Plann
     return PlannedGame(referee, fixture)
 
 
-def play_game(game: str, *bots: AnyBot, **options: Unpack[GameOptions]) -> Outcome:
+def play_game(game: str, *bots: AnyBot, **options: Unpack[GameOptions]) -> PlayedGame:
     """Play one game, with each bot in a process of its own, and store nothing.
 
     >>> play_game("hypersonic", "champion", "./mybot", seed=7).result.players[0].rank
@@ -64,4 +76,5 @@ def play_game(game: str, *bots: AnyBot, **options: Unpack[GameOptions]) -> Outco
     plan = plan_game(game, *bots, **options)
     with Worker() as worker:
         worker.prepare(plan.referee, plan.fixture)
-        return worker.play(plan.referee, plan.fixture)
+        outcome = worker.play(plan.referee, plan.fixture)
+    return PlayedGame(outcome.result, Replay.from_bytes(outcome.replay) if outcome.replay else None)

@@ -57,6 +57,7 @@ _OPTIONAL_VALUES: dict[str, Any] = {
     "FIRST_TURN_SECONDS": 1.0,
     "SYMMETRIES": (),
     "SIZE": (1, 1),
+    "POINTER": "x {x}, y {y}",
     "picture": lambda state: [],
     "place_of": None,
     "prior": None,
@@ -73,6 +74,7 @@ class Rules(Model):
     FEATURES: int
     SYMMETRIES: Sequence[tuple[Sequence[int], Sequence[int]]]
     SIZE: tuple[float, float]
+    POINTER: str
     TURN: np.dtype[np.void]
     """What a bot knows and decides: see `rules.wire`."""
 

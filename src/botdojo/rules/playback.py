@@ -25,7 +25,8 @@ class RulesPlayback(Playback[None, bytes]):
         return self._simulator.survey(self._simulator.state_from(data))
 
     def stage(self) -> Stage:
-        return Stage(*self._simulator.rules.SIZE, [], turns_per_second=3)
+        rules = self._simulator.rules
+        return Stage(*rules.SIZE, [], turns_per_second=3, pointer=rules.POINTER)
 
     def scene(self, index: int, seat: int | None = None) -> list[Shape]:
         simulator = self._simulator

@@ -16,7 +16,7 @@ from botdojo.core.params import Value, show
 
 Figure = dict[str, Any]
 Games = Callable[..., str]
-"""From conditions and options to the address of the games that they select."""
+"""From conditions on a bot's results, and options, to the address of the games that they select."""
 
 _ROW_PIXELS = 30
 _AXIS_PIXELS = 64
@@ -32,6 +32,8 @@ def figures(report: Report, games: Games) -> dict[str, Any]:
     """By name, the figures that this kind of run has."""
     if report.llr_bounds:
         return {"evidence": _evidence(report, report.llr_bounds, games)}
+    if not report.games and report.kind != "tune":
+        return {}
     if report.ratings:
         return {"ratings": _ratings(report, games)}
     if report.techniques:
@@ -41,7 +43,7 @@ def figures(report: Report, games: Games) -> dict[str, Any]:
             "paths": {name: _path(report, name, games) for name in report.candidate or ()},
             "effects": {effect.name: _effect(effect) for effect in report.effects},
         }
-    return {"outcomes": _outcomes(report, games)} if report.games else {}
+    return {"outcomes": _outcomes(report, games)}
 
 
 def _evidence(report: Report, bounds: tuple[float, float], games: Games) -> Figure:
@@ -49,7 +51,7 @@ def _evidence(report: Report, bounds: tuple[float, float], games: Games) -> Figu
     low, high = bounds
     span = [min(low, *ratios) - 0.5, max(high, *ratios) + 0.5]
     curve = _line(counts, ratios) | {
-        "customdata": [games(first=count) for count in counts],
+        "customdata": [count and games(first=count, where=[]) for count in counts],
         "hovertemplate": "LLR %{y:+.2f} after %{x:,} games<extra></extra>",
     }
     verdicts = ((high, span[1], "good", "passes"), (low, span[0], "danger", "fails"))
@@ -79,20 +81,40 @@ def _zone(bound: float, edge: float, color: str, word: str) -> dict[str, object]
 
 
 def _outcomes(report: Report, games: Games) -> Figure:
-    bots = list(enumerate(report.bots))
-    kinds = (("wins", "win", "seat0"), ("draws", "draw", "wall"), ("losses", "loss", "seat1"))
+    bots = range(len(report.bots))
+    kinds = (
+        ("wins", "seat0", ["outcome=win"], [bot.wins for bot in report.bots]),
+        ("draws", "wall", ["outcome=draw"], [bot.draws for bot in report.bots]),
+        (
+            "losses",
+            "seat1",
+            ["outcome=loss", "status=ok"],
+            [bot.losses - bot.fault_losses for bot in report.bots],
+        ),
+        (
+            "losses by fault",
+            "danger",
+            ["outcome=loss", "status!=ok"],
+            [bot.fault_losses for bot in report.bots],
+        ),
+    )
     bars = [
         {
             "type": "bar",
             "orientation": "h",
-            "name": field,
-            "x": [getattr(bot, field) for _, bot in bots],
-            "y": [index for index, _ in bots],
-            "customdata": [games(f"outcome={outcome}", bot=index) for index, _ in bots],
-            "marker": {"color": f"var(--{color})", "opacity": 0.75},
-            "hovertemplate": f"%{{x:,}} {field}<extra></extra>",
+            "name": name,
+            "x": counts,
+            "y": list(bots),
+            "customdata": [games(*result, of=index) for index in bots],
+            "marker": {
+                "color": f"var(--{color})",
+                "opacity": 0.75,
+                "pattern": {"shape": "/" * (color == "danger")},
+            },
+            "hovertemplate": f"%{{x:,}} {name}<extra></extra>",
         }
-        for field, outcome, color in kinds
+        for name, color, result, counts in kinds
+        if any(counts)
     ]
     legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
     return _figure(
@@ -107,16 +129,18 @@ def _outcomes(report: Report, games: Games) -> Figure:
 
 def _ratings(report: Report, games: Games) -> Figure:
     rows = [
-        (one.bot, one.rating, one.low, one.high, games("seat>=0", bot=one.index))
+        (one.bot, one.rating, one.low, one.high, games(of=one.index))
         for one in report.ratings
+        if report.bots[one.index].results
     ]
     return _intervals(rows, "Elo")
 
 
 def _techniques(report: Report, games: Games) -> Figure:
     rows = [
-        (one.name, *map(_points, (one.share, one.low, one.high)), games("seat>=0", bot=one.bot))
+        (one.name, *map(_points, (one.share, one.low, one.high)), games(of=one.bot))
         for one in report.techniques
+        if one.games
     ]
     return _intervals(rows, "points of the score, on against off")
 
@@ -150,7 +174,7 @@ def _path(report: Report, name: str, games: Games) -> Figure:
     """How the tuner's best guess at one parameter has moved."""
     counts = [step.games for step in report.steps]
     path = _line(counts, [_plotted(step.params.get(name)) for step in report.steps]) | {
-        "customdata": [games(first=count) for count in counts],
+        "customdata": [count and games(first=count, where=[]) for count in counts],
         "hovertemplate": "%{y} after %{x:,} games<extra></extra>",
     }
     return _figure([path], height=170, hovermode="x", xaxis={"title": {"text": "games"}})

@@ -5,9 +5,11 @@ import errno
 import socket
 import threading
 from collections.abc import Iterator
+from urllib.parse import quote
 
 import uvicorn
 from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import HTMLResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
@@ -30,10 +32,16 @@ def new_app() -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
 
     @app.exception_handler(UserError)
-    def explain(request: Request, error: UserError) -> Response:
+    @app.exception_handler(404)
+    @app.exception_handler(RequestValidationError)
+    def explain(request: Request, error: Exception) -> Response:
+        message = (
+            str(error) if isinstance(error, UserError) else "There is nothing at this address."
+        )
         if "text/html" in request.headers.get("accept", ""):
-            return HTMLResponse(render("error.html", message=str(error)), 404)
-        return PlainTextResponse(str(error), 404)
+            page = render("error.html", message=message, trail=[("the start", "/")], query=None)
+            return HTMLResponse(page, 404)
+        return PlainTextResponse(message, 404)
 
     return app
 
@@ -41,6 +49,9 @@ def new_app() -> FastAPI:
 def part_response(reel: Reel, name: str, fingerprint: str) -> Response:
     if fingerprint not in ("", reel.fingerprint):
         raise UserError("This address now serves another replay. Reload the page.")
+    if name == "engine-replay" and (own := reel.replay.engine_replay):
+        saved_as = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(own.name, '')}"}
+        return Response(own.data, media_type="application/octet-stream", headers=saved_as)
     if name not in reel.parts:
         raise HTTPException(404)
     return Response(reel.part(name), media_type="application/json")

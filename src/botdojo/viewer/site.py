@@ -3,42 +3,28 @@
 import dataclasses
 import functools
 import hashlib
-import itertools
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any
 from urllib.parse import urlencode
 
-from fastapi import Depends, FastAPI, Query, Response
+from fastapi import Depends, FastAPI, Response
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
 
 from botdojo.arena import reports
-from botdojo.arena.records import GameRecord, Run
+from botdojo.arena.records import Run
 from botdojo.arena.store import Store
 from botdojo.core.errors import UserError
 from botdojo.core.replay import Replay
 from botdojo.viewer import charts
+from botdojo.viewer.comparison import comparable_bots
+from botdojo.viewer.game_list import Conditions, Count, GamesQuery, conditions, list_games
+from botdojo.viewer.next_steps import command, next_steps
 from botdojo.viewer.pages import data_url, player_page, render
 from botdojo.viewer.reel import Reel
 from botdojo.viewer.server import new_app, part_response
 
-GAMES_A_PAGE = 100
-
 _OPEN_REPLAYS = 4
 _ALL_RUNS = ("runs", "/")
-
-Where = Annotated[list[str] | None, Query()]
-Count = Annotated[int, Query(ge=0, le=10**12)]
-
-
-@dataclasses.dataclass
-class GamesQuery:
-    where: Where = None
-    bot: Count = 0
-    """Conditions are as this bot saw the games."""
-    first: Count = 0
-    """If set, only so many games from the start of the run."""
-    only: Literal["", "replays", "faults", "voids"] = ""
-    page: Count = 0
 
 
 def results_app(folder: Path) -> FastAPI:
@@ -53,9 +39,9 @@ def results_app(folder: Path) -> FastAPI:
         return open_reel(path, path.stat().st_mtime_ns) if path else None
 
     @app.get("/")
-    def runs() -> Response:
+    def runs(search: str = "") -> Response:
         with Store(folder) as store:
-            return HTMLResponse(_runs_page(store))
+            return HTMLResponse(_runs_page(store, search))
 
     @app.get("/stamp")
     def stamp(run: str | None = None) -> Response:
@@ -67,24 +53,34 @@ def results_app(folder: Path) -> FastAPI:
         return FileResponse(charts.library())
 
     @app.get("/runs/{run}")
-    def report(run: str, bot: Count = 0, where: Where = None) -> Response:
+    def report(run: str, bot: Count = 0, where: Conditions = None) -> Response:
         with Store(folder) as store:
-            return HTMLResponse(_run_page(store, store.run(run), bot, _conditions(where)))
+            found, typed = store.run(run), conditions(where)
+            try:
+                return HTMLResponse(_run_page(store, found, bot, typed))
+            except UserError as error:
+                return _filter_error(error, found, GamesQuery(typed, bot))
 
     @app.get("/runs/{run}/games")
     def games(run: str, query: Annotated[GamesQuery, Depends()]) -> Response:
         with Store(folder) as store:
-            return HTMLResponse(_games_page(store, store.run(run), query))
+            found = store.run(run)
+            try:
+                return HTMLResponse(_games_page(store, found, query))
+            except UserError as error:
+                return _filter_error(error, found, query)
 
     @app.get("/runs/{run}/games/{game}/")
     def player(run: str, game: str) -> Response:
         with Store(folder) as store:
             found = store.run(run)
+            played, trail = store.game(found.id, game), _trail(found)
             if reel := reel_of(store, found, game):
-                return HTMLResponse(player_page(reel, trail=_trail(found)))
-            played = store.game(found.id, game)
-        command = reports.play_command(found.plan, played)
-        return HTMLResponse(render("game.html", game=played, command=command, trail=_trail(found)))
+                comparable = comparable_bots(found.plan, played)
+                compare = command("compare", found.id, "--game", played.id) if comparable else ""
+                return HTMLResponse(player_page(reel, trail=trail, command=compare))
+        again = reports.play_command(found.plan, played)
+        return HTMLResponse(render("game.html", game=played, command=again, trail=trail))
 
     @app.get("/runs/{run}/games/{game}/{name:path}")
     def part(run: str, game: str, name: str, of: str = "") -> Response:
@@ -102,18 +98,29 @@ def saved_results(store: Store, run: Run | None) -> str:
     return _run_page(store, run, 0, [], saved=True) if run else _runs_page(store, saved=True)
 
 
-def _runs_page(store: Store, *, saved: bool = False) -> str:
+def _runs_page(store: Store, search: str = "", *, saved: bool = False) -> str:
     runs = store.runs()
     running, stamp = _running(store, runs), _stamp(store, runs)
-    return render("runs.html", saved=saved, runs=runs, running=running, stamp=stamp)
+    found = [run for run in runs if all(word in _words(run) for word in search.lower().split())]
+    values = {"runs": found, "total": len(runs), "search": search, "running": running}
+    return render("runs.html", saved=saved, stamp=stamp, **values)
+
+
+def _words(run: Run) -> str:
+    """All that the search looks through."""
+    plan, names = run.plan, (bot.name for bot in run.plan.bots)
+    return " ".join(
+        [str(run.id), plan.kind, plan.game, plan.note, run.findings.headline, *names]
+    ).lower()
 
 
 def _run_page(store: Store, run: Run, bot: int, where: list[str], *, saved: bool = False) -> str:
     stamp = _stamp(store, [run])  # Taken first, so that a change meanwhile is not missed.
     report = reports.report(run.id, where=where, bot=bot, folder=store.folder)
 
-    def games(*more: str, bot: int = bot, **options: object) -> str:
-        return _address(f"/runs/{run.id}/games", bot=bot, where=[*where, *more], **options)
+    def games(*result: str, **options: Any) -> str:
+        query = GamesQuery(where, bot, result=list(result))
+        return _games_address(run, dataclasses.replace(query, **options))
 
     return render(
         "run.html",
@@ -122,43 +129,33 @@ def _run_page(store: Store, run: Run, bot: int, where: list[str], *, saved: bool
         run=run,
         report=report,
         stamp=stamp,
+        query=GamesQuery(where, bot),
         games=games,
         seen_by=lambda bot: _address(f"/runs/{run.id}", bot=bot, where=where),
         figures=charts.figures(report, games),
+        steps=next_steps(run, report),
         plotly=data_url(charts.library()) if saved else "/plotly.js",
     )
 
 
 def _games_page(store: Store, run: Run, query: GamesQuery) -> str:
-    def has_replay(game: GameRecord) -> bool:
-        return store.replay(run.id, game) is not None
+    def changed(page: int = 0, **changes: Any) -> str:
+        return _games_address(run, dataclasses.replace(query, page=page, **changes))
 
-    def wanted(game: GameRecord) -> bool:
-        if query.only == "replays":
-            return has_replay(game)
-        return {"": True, "faults": game.result.faulty, "voids": bool(game.result.void)}[query.only]
-
-    def changed(**changes: object) -> str:
-        return _address(f"/runs/{run.id}/games", **(vars(query) | {"page": 0} | changes))
-
-    stamp, where = _stamp(store, [run]), _conditions(query.where)
-    matching = itertools.islice(reports.games(store, run, where, query.bot), query.first or None)
-    start = query.page * GAMES_A_PAGE
-    shown = list(itertools.islice(filter(wanted, matching), start, start + GAMES_A_PAGE + 1))
-    return render(
-        "games.html",
-        trail=_trail(run),
-        run=run,
-        rows=[(game, has_replay(game)) for game in shown[:GAMES_A_PAGE]],
-        more=len(shown) > GAMES_A_PAGE,
-        stamp=stamp,
-        changed=changed,
-        **vars(dataclasses.replace(query, where=where)),
-    )
+    stamp = _stamp(store, [run])
+    values: dict[str, Any] = {"run": run, "query": query, "found": list_games(store, run, query)}
+    return render("games.html", trail=_trail(run), stamp=stamp, changed=changed, **values)
 
 
-def _conditions(where: list[str] | None) -> list[str]:
-    return [condition for condition in where or () if condition.strip()]
+def _filter_error(error: UserError, run: Run, query: GamesQuery) -> Response:
+    """The page keeps what was typed, so that it can be put right."""
+    page = render("error.html", message=str(error), trail=_trail(run), query=query)
+    return HTMLResponse(page, 400)
+
+
+def _games_address(run: Run, query: GamesQuery) -> str:
+    of = None if query.of is None else str(query.of)
+    return _address(f"/runs/{run.id}/games", **vars(query) | {"of": of})
 
 
 def _address(path: str, **query: object) -> str:

@@ -9,6 +9,7 @@ from botdojo.arena.run.experiment import Experiment, RoundPlan
 from botdojo.arena.run.inputs import RunInputs
 from botdojo.arena.stats.intervals import score
 from botdojo.arena.stats.tally import Tally
+from botdojo.play.bots.spec import parse
 
 
 class Ablation(Experiment):
@@ -25,6 +26,10 @@ class Ablation(Experiment):
     @classmethod
     def add_to_report(cls, report: Report, run: Run, counts: Counts) -> None:
         report.techniques = techniques(run.plan, counts.tally)
+        if not run.finished:  # The stored headline lags, and leaves out rounds that are not whole.
+            report.headline = "" if report.where else _standing(report.techniques)
+        elif not (report.where or report.faults_decided):
+            report.tuned = _advise(run.plan.bots[0], report.techniques)
 
     def plan_round(self, number: int, seats: int, played: Sequence[GameRecord]) -> RoundPlan:
         """Every switch is tried on every seed."""
@@ -36,8 +41,7 @@ class Ablation(Experiment):
         self.tally.add_round(games)
 
     def findings(self) -> Findings:
-        best = techniques(self.plan, self.tally)[0]
-        return Findings(headline=f"{best.name} leads with {best.share:.1%}")
+        return Findings(headline=_standing(techniques(self.plan, self.tally)))
 
     def conclude(self, counts: Counts) -> Findings:
         if not (shown := self._shown(counts.tally)):
@@ -63,6 +67,21 @@ class Ablation(Experiment):
         }
 
 
+def _standing(ranking: list[Technique]) -> str:
+    best = next((technique for technique in ranking if technique.games), None)
+    return f"{best.name} leads with {best.share:.1%}" if best else ""
+
+
+def _advise(bot: Contender, ranking: list[Technique]) -> str:
+    """Fill in how each switch is better. Returns the BOT that has them so, unless this one does."""
+    for technique in ranking:
+        if not technique.low <= 0.5 <= technique.high:
+            technique.better_on = technique.low > 0.5
+    changes = {one.name: not one.on for one in ranking if one.better_on == (not one.on)}
+    spec = parse(bot.name)
+    return spec.with_params({**spec.params, **changes}) if changes else ""
+
+
 def techniques(plan: Plan, tally: Tally) -> list[Technique]:
     """An ablation's ranking. The intervals are wide enough to hold all together."""
     found = []
@@ -71,5 +90,5 @@ def techniques(plan: Plan, tally: Tally) -> list[Technique]:
         figures = (flipped.share, flipped.low, flipped.high)
         if was_on:
             figures = (1 - flipped.share, 1 - flipped.high, 1 - flipped.low)
-        found.append(Technique(name, bot, tally.games[bot], *figures))
+        found.append(Technique(name, bot, tally.games[bot], *figures, on=was_on))
     return sorted(found, key=lambda technique: -technique.share)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from botdojo.arena.records import Findings, GameRecord, Kind, Run
+from botdojo.arena.records import Findings, GameRecord, Kind, Plan, Run
 from botdojo.arena.report.counts import Counts
+from botdojo.arena.report.summary import Report
 from botdojo.arena.run.experiment import Experiment, RoundPlan
 from botdojo.arena.run.inputs import RunInputs
 from botdojo.arena.run.schedule import Lineup, Matchmaker, opponents
@@ -25,6 +26,11 @@ class Match(Experiment):
     def seats(cls, referee: Referee, bots: int) -> int:
         return bots
 
+    @classmethod
+    def add_to_report(cls, report: Report, run: Run, counts: Counts) -> None:
+        if not run.finished:  # The stored headline lags, and leaves out rounds that are not whole.
+            report.headline = "" if report.where else _standing(run.plan, counts.tally)
+
     def plan_round(self, number: int, seats: int, played: Sequence[GameRecord]) -> RoundPlan | None:
         bots = range(len(self.plan.bots))
         lineup: Lineup = (0, *opponents(bots[1:], seats - 1, number))
@@ -38,12 +44,7 @@ class Match(Experiment):
         self.tally.add_round(games)
 
     def findings(self) -> Findings:
-        if not (scores := self.tally.scores()):
-            return Findings()
-        leader = _leader(scores)
-        return Findings(
-            headline=f"{self.plan.bots[leader].name} leads with {scores[leader].share:.1%}"
-        )
+        return Findings(headline=_standing(self.plan, self.tally))
 
     def conclude(self, counts: Counts) -> Findings:
         names = [bot.name for bot in self.plan.bots]
@@ -65,6 +66,13 @@ class Match(Experiment):
             verdict="undecided" if self.decided or counts.repetitive else None,
             faults_decided=counts.mostly_faulty,
         )
+
+
+def _standing(plan: Plan, tally: Tally) -> str:
+    if not (scores := tally.scores()):
+        return ""
+    leader = _leader(scores)
+    return f"{plan.bots[leader].name} leads with {scores[leader].share:.1%}"
 
 
 def _leader(scores: dict[int, Score]) -> int:

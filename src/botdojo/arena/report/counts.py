@@ -71,6 +71,7 @@ class BotCounts:
     rank: Mean = field(default_factory=Mean)
     """This and the margin have one sample a round, and only in games of more than two."""
     faults: Counter[str] = field(default_factory=Counter)
+    fault_losses: int = 0
     medians: Counter[float] = field(default_factory=Counter)
     worst_ms: float | None = None
     peak_mb: float | None = None
@@ -176,6 +177,10 @@ class Counts:
             own.total_score += player.score
             if player.status != "ok":
                 own.faults[player.status] += 1
+                own.fault_losses += sum(
+                    other.rank < player.rank and bot != game.bots[seat]
+                    for bot, other in zip(game.bots, result.players, strict=True)
+                )
                 if len(self.faults) < MAX_EXAMPLES:
                     self.faults.append((game, seat))
             if player.median_ms is not None:

@@ -1,10 +1,14 @@
 """What a report holds. `msgspec.json.encode` of a `Report` is what `--json` prints."""
 
+from pathlib import Path
+from typing import Any
+
 import msgspec
 
 from botdojo.arena.records import Effect, Kind, Rating, Step, Verdict
 from botdojo.arena.stats.intervals import Score
-from botdojo.core.params import Value
+from botdojo.core.game import load
+from botdojo.core.params import Value, show
 
 
 class BotSummary(Score, kw_only=True):
@@ -17,6 +21,8 @@ class BotSummary(Score, kw_only=True):
     faults: int
     statuses: dict[str, int]
     """Its faults by kind."""
+    fault_losses: int
+    """Those of its losses that came in games in which it had a fault."""
     score: float | None
     """The game's own score, on average."""
     margin: float | None
@@ -75,6 +81,16 @@ class Technique(msgspec.Struct):
     share: float
     low: float
     high: float
+    on: bool
+    """How the bot has it now."""
+    better_on: bool | None = None
+    """None unless a finished run shows which is better."""
+
+    @property
+    def advice(self) -> str:
+        if self.better_on is None:
+            return "not shown"
+        return f"{'keep' if self.better_on == self.on else 'switch'} {show(self.better_on)}"
 
 
 class Report(msgspec.Struct, kw_only=True):
@@ -126,7 +142,7 @@ class Report(msgspec.Struct, kw_only=True):
     """What tuning advises: the candidate if its test passed, else the values it began with."""
     candidate: dict[str, Value] | None = None
     tuned: str = ""
-    """The BOT that has those parameters, if the test passed."""
+    """The BOT that has those parameters, if the test passed; or the switches advised, if any."""
     written: list[str] = []
     """The source files that those parameters were written into."""
     confirmation: int | None = None
@@ -135,3 +151,10 @@ class Report(msgspec.Struct, kw_only=True):
 
     def __str__(self) -> str:
         return self.headline
+
+    def to_dataframe(self, folder: Path | None = None) -> Any:
+        """Its games in pandas: a row for each seat of each, with the columns of `report --csv`."""
+        return load("botdojo.arena.rows:dataframe")(self, folder)
+
+    def _repr_html_(self) -> str:
+        return str(load("botdojo.viewer.notebook:report_html")(self))

@@ -72,6 +72,11 @@ class Score(msgspec.Struct, kw_only=True):
     low: float = 0.0
     high: float = 1.0
 
+    @property
+    def results(self) -> int:
+        """Without any, the share and its interval mean nothing."""
+        return self.wins + self.draws + self.losses
+
     def fields(self) -> dict[str, Any]:
         """To begin a struct that adds to these."""
         return msgspec.structs.asdict(self)

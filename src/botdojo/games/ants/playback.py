@@ -10,7 +10,7 @@ from botdojo.core.errors import UserError
 from botdojo.core.playback import Mark, Playback, Stage
 from botdojo.core.replay import Replay
 from botdojo.core.shapes import Shape
-from botdojo.games.ants.geometry import Grid
+from botdojo.games.ants.geometry import DOWN, RIGHT, Grid
 from botdojo.games.ants.maps import NOBODY, Layout
 from botdojo.games.ants.scene import Painter, View
 from botdojo.games.ants.settings import MAX_PLAYERS, Settings
@@ -54,6 +54,15 @@ class AntsPlayback(Playback[Board, State]):
             "hills": self._count(state.hills),
             "hive": state.hives,
         }
+
+    def summary(self) -> dict[str, Sequence[float]]:
+        """With the steps that each side's ants took, to show whether a bot moves at all."""
+        moves = np.zeros(self.players, int)
+        for index in range(len(self.replay.frames)):
+            ants = things(self.state(index).ants)
+            moved = (DOWN[ants["came"]] != 0) | (RIGHT[ants["came"]] != 0)
+            moves += np.bincount(ants["owner"][moved], minlength=self.players)
+        return super().summary() | {"moves": moves.tolist()}
 
     def marks(self) -> list[Mark]:
         marks, hills = [], self._first_hills

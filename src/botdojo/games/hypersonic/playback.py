@@ -33,6 +33,12 @@ class HypersonicPlayback(Playback[None, Snapshot]):
         stats = {"boxes": self.state(index).points, "bombs": bombs, "range": ranges}
         return {name: values[: self.players] for name, values in stats.items()}
 
+    def summary(self) -> dict[str, Sequence[float]]:
+        """The two things that the score is made of."""
+        asked = [move.seat for frame in self.replay.frames for move in frame.moves]
+        lasted = [asked.count(seat) for seat in range(self.players)]
+        return {"boxes": super().summary()["boxes"], "turns alive": lasted}
+
     def requests(self, seat: int) -> Iterator[tuple[int, Request]]:
         for index, frame in enumerate(self.replay.frames):
             if frame.move(seat):

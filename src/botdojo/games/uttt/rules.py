@@ -28,6 +28,7 @@ from botdojo.rules import (
 PLAYERS = 2
 MOVES = MAX_TURNS = 81
 SIZE = 9, 9
+POINTER = "row {row}, col {col}"
 STATE = record(
     marks=("u2", (2, 9)),  # by player and board
     won=("u2", 2),  # the boards of each player

@@ -97,8 +97,8 @@ class Position:
             return game
         raise UserError(f"{self.game} has no Python bots. Use `reply` for a program.")
 
-    def _tell(self, bot: Bot[Any, Any]) -> "_Witness":
-        witness = _Witness(bot)
+    def _tell(self, bot: Bot[Any, Any]) -> "Witness":
+        witness = Witness(bot)
         player = LocalPlayer(self._game(), witness)
         opening = self._moves[0][0]
         for turn, move in self._moves:
@@ -119,7 +119,7 @@ def _input_only(frame: Frame, seat: int, request: Request) -> Frame:
     return Frame(frame.turn, NO_STATE, [move])
 
 
-class _Witness(Bot[Any, Any]):
+class Witness(Bot[Any, Any]):
     """Stands in front of a bot, and keeps its last observation and action."""
 
     def __init__(self, bot: Bot[Any, Any]) -> None:
@@ -130,6 +130,6 @@ class _Witness(Bot[Any, Any]):
         self._bot.prepare(info, budget)
 
     def act(self, observation: Any, budget: Budget) -> Any:
-        self.observation = observation
+        self.observation: Any = observation
         self.action = self._bot.act(observation, budget)
         return self.action

@@ -2,13 +2,14 @@
 
 import dataclasses
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import msgspec
 
 from botdojo.core.engine import Framer, Request, end_of_lines
 from botdojo.core.errors import UserError
 from botdojo.core.params import Value
+from botdojo.core.referee import Entrant, Referee
 from botdojo.core.replay import Move, Replay
 from botdojo.play.bots import resolve
 from botdojo.play.bots.spec import parse
@@ -70,6 +71,15 @@ class Rerun:
             if move.reply is not None
         ]
 
+    def differing(self) -> list[int]:
+        """The frames in which both replied, and not alike."""
+        return [
+            index
+            for index, move in self.moves.items()
+            if (recorded := self.replay.frames[index].move(self.seat))
+            if None not in (recorded.reply, move.reply) and recorded.reply != move.reply
+        ]
+
     def differences(self) -> list[Difference]:
         text = open_playback(self.replay).reply_text
         return [Difference(turn, text(a), text(b)) for turn, a, b in self.pairs() if a != b]
@@ -80,20 +90,29 @@ class Rerun:
 
     def annotated(self) -> Replay:
         """A copy of the replay: the same game, with the seat's new overlays and logs."""
-        frames = list(self.replay.frames)
+        moves = {}
         for index, fresh in self.moves.items():
-            old = frames[index].move(self.seat) or Move(self.seat, None)
-            move = msgspec.structs.replace(old, overlay=fresh.overlay, log=fresh.log)
-            others = [other for other in frames[index].moves if other is not old]
-            moves = sorted([*others, move], key=lambda each: each.seat)
-            frames[index] = msgspec.structs.replace(frames[index], moves=moves)
-        return msgspec.structs.replace(self.replay, frames=frames)
+            old = self.replay.frames[index].move(self.seat) or Move(self.seat, None)
+            moves[index] = msgspec.structs.replace(old, overlay=fresh.overlay, log=fresh.log)
+        return with_moves(self.replay, self.seat, moves)
+
+
+def with_moves(replay: Replay, seat: int, moves: Mapping[int, Move]) -> Replay:
+    """A copy in which a seat has other moves, by the index of each frame."""
+    frames = list(replay.frames)
+    for index, move in moves.items():
+        others = [other for other in frames[index].moves if other.seat != seat]
+        ordered = sorted([*others, move], key=lambda each: each.seat)
+        frames[index] = msgspec.structs.replace(frames[index], moves=ordered)
+    return msgspec.structs.replace(replay, frames=frames)
 
 
 def rerun(
     replay: Replay,
-    bot: str,
+    bot: str | Entrant,
     *,
+    referee: Referee | None = None,
+    adopt: bool = True,
     seat: int | None = None,
     turn: int | None = None,
     draw: bool = False,
@@ -103,16 +122,20 @@ def rerun(
     """Put a BOT in a seat, by default its own, and feed it that seat's input up to `turn`.
 
     The game does not react: whatever the bot replies, its next input is the recorded one.
-    `debug` stops before the last turn, in pdb or for a debugger to be attached.
+    `debug` stops before the last turn, in pdb or for a debugger to be attached. With `adopt`,
+    the bot that was recorded gets its recorded parameters.
     """
-    seat = _own_seat(replay, bot) if seat is None else seat
+    name = bot if isinstance(bot, str) else bot.name
+    seat = _own_seat(replay, name) if seat is None else seat
     asked = requests_until(replay, seat, turn)
-    referee = referee_of(replay)
-    entrant = resolve.resolve(referee, bot, freeze=False, inspect=False)
+    referee = referee or referee_of(replay)
+    entrant = (
+        resolve.resolve(referee, bot, freeze=False, inspect=False) if isinstance(bot, str) else bot
+    )
     if entrant.command and not has_states(replay):
         asked = _framed_as_recorded(replay, seat, asked)
-    is_recorded_bot = _bare_name(bot) == _bare_name(replay.result.players[seat].bot)
-    recorded = replay.seats[seat].params if is_recorded_bot else {}
+    is_recorded_bot = _bare_name(name) == _bare_name(replay.result.players[seat].bot)
+    recorded = replay.seats[seat].params if adopt and is_recorded_bot else {}
     with start_rerun_bot(referee, entrant, replay, seat, recorded, draw) as rerun_bot:
         outcome = Rerun(replay, seat, rerun_bot.adopted, rerun_bot.repeats_nodes)
         for index, request in asked:

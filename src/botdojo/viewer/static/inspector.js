@@ -23,6 +23,7 @@ export class Inspector {
       typeof milliseconds === "number" && `${formatNumber(milliseconds)} ms`,
       thought.nodes > 0 && `${formatNumber(thought.nodes)} nodes`,
       player.worst_ms > 0 && `slowest turn ${formatNumber(player.worst_ms)} ms`,
+      player.peak_mb > 0 && `at most ${formatNumber(player.peak_mb)} MB`,
     ];
     const trouble = [
       failed && `${player.status}: ${player.reason}`,

@@ -1,9 +1,14 @@
 // The results pages: draws their charts, and keeps them up with a run that is still going.
 
 import { themeValue } from "botdojo/colors.js";
+import { byId, clamp, element } from "botdojo/dom.js";
 
-const POLL_MILLISECONDS = 1000;
+const POLL_MILLISECONDS = [1000, 15000];
 const REST_FACTOR = 10; // A page rests this much longer than it took, to leave the cores to the games.
+
+const main = document.querySelector("main");
+/** Absent from a saved page. */
+const stampAddress = main.dataset.watch;
 
 const axis = {
   gridcolor: "var(--rule)",
@@ -38,7 +43,19 @@ const themed = (json) =>
       : value,
   );
 
+let plotly = null;
+
+/** Plotly is large, so it is loaded for the first chart, which may come with a later update. */
+function loadPlotly() {
+  plotly ??= new Promise((onload) => {
+    const onerror = () => (plotly = null);
+    document.head.append(element("script", { src: main.dataset.plotly, onload, onerror }));
+  });
+  return plotly;
+}
+
 async function draw(chart) {
+  await loadPlotly();
   const { data, layout } = themed(chart.dataset.figure);
   layout.template = themed(JSON.stringify(template));
   layout.font = { family: themeValue("sans") };
@@ -68,40 +85,59 @@ function drawCharts() {
   for (const chart of document.querySelectorAll(".chart")) watcher.observe(chart);
 }
 
-/** Replace the page's content with the server's, keeping the charts that are already drawn. */
+function showLocalTimes(root) {
+  for (const time of root.querySelectorAll("time")) {
+    const style = { dateStyle: "medium", timeStyle: "short" };
+    time.textContent = new Date(time.dateTime).toLocaleString([], style);
+  }
+}
+
+/** Make a node like another in place, which keeps the focus, typed text, scrolling and charts. */
+function update(node, fresh) {
+  if (node.nodeName !== fresh.nodeName || node.id !== fresh.id) return node.replaceWith(fresh);
+  if (!node.attributes) {
+    if (node.data !== fresh.data) node.data = fresh.data;
+    return;
+  }
+  if (node.matches(".chart")) {
+    node.dataset.figure = fresh.dataset.figure;
+    node.style.height = fresh.style.height;
+    return;
+  }
+  for (const { name } of [...node.attributes]) {
+    if (!fresh.hasAttribute(name)) node.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) node.setAttribute(name, value);
+  const [children, wanted] = [[...node.childNodes], [...fresh.childNodes]];
+  children.forEach((child, i) => (wanted[i] ? update(child, wanted[i]) : child.remove()));
+  node.append(...wanted.slice(children.length));
+}
+
 async function reload() {
   const response = await fetch(location.href);
   if (!response.ok) return;
-  const fresh = new DOMParser()
-    .parseFromString(await response.text(), "text/html")
-    .querySelector("main");
-  for (const chart of fresh.querySelectorAll(".chart")) {
-    const drawn = document.getElementById(chart.id);
-    if (!drawn) continue;
-    drawn.dataset.figure = chart.dataset.figure;
-    drawn.style.height = chart.style.height;
-    chart.replaceWith(drawn);
-  }
-  document.querySelector("main").replaceWith(fresh);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  showLocalTimes(page);
+  update(main, page.querySelector("main"));
   drawCharts();
 }
 
 async function poll() {
-  const began = performance.now();
-  const typing = document.activeElement.matches("input");
+  let rest = 0;
   try {
-    if (!document.hidden && !typing) {
+    if (!document.hidden) {
       const stamp = await (await fetch(stampAddress)).text();
-      if (stamp !== document.querySelector("main").dataset.stamp) await reload();
+      const began = performance.now();
+      if (stamp !== main.dataset.stamp) await reload();
+      rest = REST_FACTOR * (performance.now() - began);
+      byId("offline").hidden = true;
     }
   } catch {
-    // The server has stopped. The page stays as it is, and goes on if it comes back.
+    byId("offline").hidden = false; // The page goes on if the server comes back.
   }
-  setTimeout(poll, Math.max(POLL_MILLISECONDS, REST_FACTOR * (performance.now() - began)));
+  setTimeout(poll, clamp(rest, ...POLL_MILLISECONDS));
 }
 
-/** Absent from a saved page. */
-const stampAddress = document.querySelector("main").dataset.watch;
-
+showLocalTimes(main);
 drawCharts();
-if (stampAddress) setTimeout(poll, POLL_MILLISECONDS);
+if (stampAddress) poll();
