@@ -20,12 +20,14 @@ if TYPE_CHECKING:
     from botdojo.arena.api import match as match
     from botdojo.arena.api import resume as resume
     from botdojo.arena.api import test as test
+    from botdojo.arena.api import train as train
     from botdojo.arena.api import tune as tune
     from botdojo.arena.experiments.doctor import doctor as doctor
     from botdojo.arena.experiments.imported import import_games as import_games
     from botdojo.arena.pruning import prune as prune
     from botdojo.arena.reports import report as report
     from botdojo.arena.reports import runs as runs
+    from botdojo.arena.stored_games import positions as positions
     from botdojo.arena.verifying import verify as verify
     from botdojo.core.bot import Bot as Bot
     from botdojo.core.budget import Budget as Budget
@@ -55,6 +57,8 @@ _MODULES = {
     "add": "play.bots.adding",
     "retire": "play.bots.added",
     "test": "arena.api",
+    "train": "arena.api",
+    "positions": "arena.stored_games",
     "tune": "arena.api",
     "import_games": "arena.experiments.imported",
     "verify": "arena.verifying",

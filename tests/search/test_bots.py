@@ -8,9 +8,11 @@ import numpy as np
 import pytest
 
 from botdojo.core.budget import Budget
+from botdojo.core.jit import entry
 from botdojo.core.overlay import parse_overlay
 from botdojo.core.rng import new_rng
 from botdojo.games.connect4 import rules as connect4
+from botdojo.games.uttt import rules as uttt
 from botdojo.rules.bot import Observation, first_observation
 from botdojo.rules.bots import bot_class
 from botdojo.rules.bots.overlays import advance_entry
@@ -39,6 +41,33 @@ def after(observation, *moves):
         advance_entry(rules)(state, np.resize(move, rules.ALL_UNITS), new_rng(0))
     movers = [unit for unit in range(rules.ALL_UNITS) if rules.legal(state, unit)]
     return Observation(rules, state, movers[0] // rules.UNITS if movers else 0)
+
+
+def test_connect4_has_the_published_number_of_positions_after_each_move():
+    layer = {b"": position(CONNECT4)}
+    for count in (7, 49, 238, 1120, 4263):  # OEIS A212693
+        children = (after(now, move) for now in layer.values() for move in now.moves)
+        layer = {child.state.tobytes(): child for child in children}
+        assert len(layer) == count
+
+
+def test_uttt_has_the_published_perft_counts():
+    @entry
+    def perft(states, lists, depth, counts):
+        tried, sizes, ply = lists[-1], lists[-2], 0
+        tried[0], sizes[0] = 0, uttt.legal_moves(states[0], 0, lists[0])
+        while ply >= 0:
+            if tried[ply] == sizes[ply] or ply == depth:
+                counts[ply], ply = counts[ply] + sizes[ply], ply - 1
+                continue
+            states[ply + 1] = states[ply]
+            uttt.step(states[ply + 1], lists[ply, tried[ply]])
+            tried[ply], ply = tried[ply] + 1, ply + 1
+            tried[ply], sizes[ply] = 0, uttt.legal_moves(states[ply], ply % 2, lists[ply])
+
+    counts = np.zeros(7, int)
+    perft(np.zeros(7, uttt.STATE), np.zeros((9, 81), int), 6, counts)
+    assert counts.tolist() == [81, 720, 6336, 55_080, 473_256, 4_020_960, 33_782_544]
 
 
 def nim_sum(observation):

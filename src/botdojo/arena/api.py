@@ -7,9 +7,11 @@ print(result.headline, result.bots[0].share)
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TypeVar, Unpack, cast, get_args
 
-from botdojo.arena.experiments import sequential
+from botdojo.arena import stored_games
+from botdojo.arena.experiments import sequential, training
 from botdojo.arena.experiments.ablation import Ablation
 from botdojo.arena.experiments.league import League
 from botdojo.arena.experiments.match import Match
@@ -35,6 +37,7 @@ T = TypeVar("T")
 MATCH_GAMES = 100
 ABLATION_GAMES = 200
 TUNING_GAMES = 2000
+TRAINING_SECONDS = 600
 MAX_TUNED = 100
 LEAST_LAG = 8
 """Rounds of tuning under way at once. Up to this many workers, a seed fixes the candidates."""
@@ -152,6 +155,32 @@ def ablate(
         plan.switches[name] = bool(base.values()[name])
         plan.bots.append(Contender.of(varied(base, {name: not plan.switches[name]})))
     plan.games = games or ABLATION_GAMES * len(plan.switches)
+    return _start(plan, inputs, options)
+
+
+def train(
+    game: str,
+    *,
+    seconds: float | None = None,
+    output: str | Path | None = None,
+    sources: Sequence[int | str] = (),
+    nodes: int | None = None,
+    width: int | None = None,
+    max_games: int | None = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Learn a network from the games of the runs in `sources`, and then by self-play for `seconds`.
+
+    It is written to `output`, and tested against plain `mcts` in at most `max_games` games.
+    """
+    runs = [sources] if isinstance(sources, int | str) else sources
+    lesson = training.check_lesson(runs, nodes, width, str(output or ""), max_games)
+    rules = stored_games.rules_of(referees.find_referee(game))
+    rival = f"{training.RIVAL}:clock={training.clock_for(rules, training.TEST_SECONDS)}"
+    seconds = TRAINING_SECONDS if seconds is None and not runs else seconds
+    details = {"seconds": seconds, "exact": False, "lesson": lesson, "question": Question()}
+    plan, inputs = plan_run(training.Training, game, [rival, rival], options, **details)
+    plan.bots[0].name = "network"
     return _start(plan, inputs, options)
 
 

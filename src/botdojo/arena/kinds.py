@@ -10,6 +10,7 @@ _EXPERIMENTS: dict[Kind, str] = {
     "league": "botdojo.arena.experiments.league:League",
     "ablate": "botdojo.arena.experiments.ablation:Ablation",
     "import": "botdojo.arena.experiments.imported:Imported",
+    "train": "botdojo.arena.experiments.training:Training",
     "tune": "botdojo.arena.experiments.tuning.experiment:Tuning",
 }
 

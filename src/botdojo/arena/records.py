@@ -8,7 +8,7 @@ from botdojo.core.params import Value
 from botdojo.core.referee import Entrant
 from botdojo.core.result import Result
 
-Kind = Literal["match", "test", "league", "tune", "ablate", "import"]
+Kind = Literal["match", "test", "league", "tune", "ablate", "import", "train"]
 Verdict = Literal["better", "not better", "undecided"]
 Retention = Literal["all", "sample", "faults", "none"]
 Method = Literal["spsa", "sweep"]
@@ -29,7 +29,7 @@ class Contender(msgspec.Struct):
 
     @classmethod
     def of(cls, entrant: Entrant, suffix: str = "") -> Self:
-        return cls(entrant.name + suffix, entrant.bundle, entrant=entrant)
+        return cls(entrant.name + suffix, "+".join(entrant.digests), entrant=entrant)
 
 
 class Variant(msgspec.Struct):
@@ -64,6 +64,19 @@ class Search(msgspec.Struct):
     """Whether confirmed values go back into the bot's source."""
 
 
+class Lesson(msgspec.Struct):
+    """What a training run learns from, and where its network goes."""
+
+    sources: list[int]
+    """Runs whose games it learns first."""
+    nodes: int
+    width: int | None
+    output: str
+    folder: str
+    """Where the command was given, which `output` is a path from."""
+    test_games: int
+
+
 class Conditions(msgspec.Struct, kw_only=True):
     """How games are played, whoever plays them."""
 
@@ -90,12 +103,13 @@ class Plan(Conditions, kw_only=True):
     note: str = ""
     question: Question | None = None
     search: Search | None = None
+    lesson: Lesson | None = None
     switches: dict[str, bool] = {}
     """In an ablation, the first bot's switches. Each later bot has one flipped, in this order."""
     added: list[str] = []
     """In a league, the game's added bots when it last looked."""
     parent: int | None = None
-    """The tuning run that a test confirms."""
+    """The tuning or training run that a test confirms."""
 
     @property
     def entrants(self) -> list[Entrant]:
@@ -127,6 +141,15 @@ class Step(msgspec.Struct):
 
     games: int
     params: dict[str, Value]
+
+
+class Milestone(msgspec.Struct):
+    """How a network did against plain `mcts`, so many seconds into its training."""
+
+    seconds: float
+    first_round: int
+    games: int = 0
+    share: float = 0.5
 
 
 class Rating(msgspec.Struct):
@@ -165,6 +188,12 @@ class Findings(msgspec.Struct, kw_only=True):
     written: list[str] = []
     tuned: str = ""
     """The BOT that has the candidate's parameters, once that test has passed."""
+    learnt_games: int = 0
+    milestones: list[Milestone] = []
+    losses: list[tuple[float, float, float]] = []
+    """Seconds of training, and the losses of the value and the policy then."""
+    output: str = ""
+    """The network's file, once it is written."""
 
 
 class GameRecord(msgspec.Struct, gc=False):

@@ -74,14 +74,18 @@ class Session:
 
     def _play(self, run: Run, inputs: RunInputs) -> None:
         try:
-            experiment_of(run.plan.kind).carry_out(self.store, run, inputs, self._play_through)
+            experiment_of(run.plan.kind).carry_out(self.store, run, inputs, self)
         except KeyboardInterrupt:
             raise Interrupted(run.id) from None
         except (UserError, OSError) as error:
             raise Stopped(run, error) from None
 
-    def _play_through(self, experiment: Experiment) -> None:
-        Runner(self.store, experiment, self.executor, self._on_progress).play()
+    def show(self, progress: Progress) -> None:
+        self._on_progress(progress)
+
+    def play(self, experiment: Experiment) -> None:
+        on_progress = (lambda _: None) if experiment.quiet else self._on_progress
+        Runner(self.store, experiment, self.executor, on_progress).play()
 
     def _conclude(self, run: Run) -> Report:
         self.executor.close()

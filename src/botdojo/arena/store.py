@@ -183,7 +183,7 @@ class Store:
     def claim(self, run: int) -> Iterator[None]:
         """Be the run's only coordinator. The claim ends with the process, however that ends."""
         with self._explained():
-            self._run_folder(run).mkdir(parents=True, exist_ok=True)
+            self.run_folder(run).mkdir(parents=True, exist_ok=True)
             try:  # `is_running` holds the lock for an instant.
                 held = self._lock(run).acquire(_CLAIM_SECONDS, poll_interval=_CLAIM_SECONDS / 20)
             except filelock.Timeout:
@@ -302,13 +302,13 @@ class Store:
         run.void += void
 
     def _lock(self, run: int) -> filelock.BaseFileLock:
-        return filelock.FileLock(self._run_folder(run) / "lock")
+        return filelock.FileLock(self.run_folder(run) / "lock")
 
-    def _run_folder(self, run: int) -> Path:
+    def run_folder(self, run: int) -> Path:
         return self.folder / "runs" / str(run)
 
     def _replay_path(self, run: int, game: GameRecord) -> Path:
-        return self._run_folder(run) / f"{game.id}{SUFFIX}"
+        return self.run_folder(run) / f"{game.id}{SUFFIX}"
 
     @staticmethod
     def _write_replay(path: Path, replay: bytes) -> None:

@@ -16,6 +16,7 @@ from botdojo.cli import (
     replaying,
     starting,
     stored_runs,
+    training,
     viewing,
 )
 from botdojo.cli.arena_options import SeveralWords
@@ -40,7 +41,7 @@ def _add(panel: str, *commands: output.Command) -> None:
 
 _add("Play", measure.demo, playing.play, playing.bot)
 _add("Measure", measure.match, measure.test, measure.league)
-_add("Measure", measure.tune, measure.ablate, measure.resume)
+_add("Measure", measure.tune, training.train, measure.ablate, measure.resume)
 _add("Look", stored_runs.runs, stored_runs.report, viewing.view, viewing.compare)
 _add("Look", replaying.rerun, replaying.cut)
 app.command("import", cls=SeveralWords, rich_help_panel="Look")(ladder.import_games)

@@ -17,7 +17,7 @@ from botdojo.core.params import split_assignments
 if TYPE_CHECKING:
     from botdojo.arena.run.options import Options
 
-SEVERAL_WORDS = ("--maps", "--against", "--params")
+SEVERAL_WORDS = ("--maps", "--against", "--params", "--from")
 """Options that take every word up to the next option."""
 
 _SPAN = r"(\d{1,9}(?:\.\d+)?)(sec|min|[smhd]|$)"
@@ -79,7 +79,7 @@ def gather(
         "settings": values,
         "maps": maps or (),
         "openings": openings,
-        "players": _counts(players) if players else None,
+        "players": counts_in(players) if players else None,
         "workers": workers,
         "cluster": cluster,
         "strict_clock": strict_clock,
@@ -113,7 +113,7 @@ def seconds_in(text: str) -> float:
     return sum(float(number) * _SECONDS[unit[:1]] for number, unit in re.findall(_SPAN, words))
 
 
-def _counts(text: str) -> list[int]:
+def counts_in(text: str) -> list[int]:
     counts: list[int] = []
     try:
         for part in text.split(","):

@@ -27,6 +27,8 @@ def show_report(report: "Report", *, full: bool = False) -> None:
         _techniques(report)
     elif report.effects:
         _effects(report)
+    elif report.kind == "train":
+        _milestones(report)
     else:
         _bots(report)
     if full:
@@ -41,6 +43,8 @@ def show_report(report: "Report", *, full: bool = False) -> None:
         )
     if report.headline:
         say(("The whole run: " if report.where else "") + report.headline, "bold")
+    if report.output:
+        say(f"Play it as {shlex.quote(f'mcts:net={report.output}')}")
     if report.written:
         say(f"Wrote the values into {', '.join(report.written)}.")
     elif report.tuned:
@@ -50,7 +54,7 @@ def show_report(report: "Report", *, full: bool = False) -> None:
 def suggest_after(report: "Report", *, full: bool = False) -> None:
     if not report.finished and not report.running:
         suggest_next("Go on with it", "resume", report.run)
-    elif full or report.kind == "tune":
+    elif full or report.kind in ("tune", "train"):
         suggest_next("Explore it", "view", report.run)
     else:
         suggest_next("Look closer", "report", report.run)
@@ -108,6 +112,14 @@ def _margins(report: "Report") -> None:
 
 def _give_or_take(error: float | None) -> str:
     return "" if error is None else f" ± {error:.2f}"
+
+
+def _milestones(report: "Report") -> None:
+    if measured := [milestone for milestone in report.milestones if milestone.games]:
+        made = table("After", "Quick games", "Share against mcts")
+        for milestone in measured:
+            add_row(made, duration(milestone.seconds), milestone.games, f"{milestone.share:.0%}")
+        console().print(made)
 
 
 def _ratings(report: "Report") -> None:

@@ -43,6 +43,11 @@ class Bot(ABC, Generic[ObservationT, ActionT]):
     def warm_up(cls) -> None:
         """Call each compiled entry once. Runs before any game, off the clock."""
 
+    @classmethod
+    def warm_up_with(cls, **params: object) -> None:
+        """The same for parameters that name files, such as a network. It may refuse them."""
+        cls.create(**params)  # type: ignore[arg-type]
+
     def prepare(self, info: Any, budget: Budget) -> None:
         """Use the time before the first turn, in games that give some."""
 

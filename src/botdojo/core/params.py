@@ -46,6 +46,8 @@ class Field:
     """Whether the tuner should move it by ratios rather than by steps."""
     tune: bool = True
     choices: tuple[str, ...] = ()
+    file: bool = False
+    """Whether it is the path of a file, which is then part of the bot."""
 
     @property
     def tunable(self) -> bool:
@@ -105,9 +107,10 @@ def param(
     *,
     log: bool = False,
     tune: bool = True,
+    file: bool = False,
 ) -> T:
     """Declare a field. `tune=False` hides it from the tuner and the ablation."""
-    about = {"low": low, "high": high, "doc": doc, "log": log, "tune": tune}
+    about = {"low": low, "high": high, "doc": doc, "log": log, "tune": tune, "file": file}
     return dataclasses.field(default=default, metadata=about)
 
 

@@ -59,6 +59,13 @@ class Entrant:
     read_at_start: tuple[str, ...] = ()
     """The constants in `sources` that are read from the environment, so that one build serves all
     their values. The others are written in before the build."""
+    attachments: Mapping[str, str] = field(default_factory=dict)
+    """For each parameter that names a file: the digest of that file, frozen."""
+
+    @property
+    def digests(self) -> list[str]:
+        """Of all its frozen files."""
+        return [digest for digest in (self.bundle, *self.attachments.values()) if digest]
 
     @property
     def program(self) -> BuiltinBot | ClassBot | CommandBot:

@@ -11,6 +11,7 @@ from botdojo.core.overlay import DRAW_VARIABLE
 from botdojo.core.referee import BuiltinBot
 from botdojo.play import referees, serve
 from botdojo.play.bots import resolve
+from botdojo.play.bots.params import file_paths
 from botdojo.play.native import Native
 
 CONNECT_SECONDS = 10.0
@@ -35,6 +36,8 @@ def run_standalone(
     game = referee.game
     with serve.loaded(game, entrant) as kind:
         serve.warm_up(kind)
+        if files := file_paths(entrant):
+            kind.warm_up_with(**files)
         bot = kind.create(seed=seed, draw=draw, **entrant.params)
         try:
             if address is None:

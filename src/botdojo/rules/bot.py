@@ -102,7 +102,11 @@ class KernelBot(Bot[Observation, Action]):
 
     @classmethod
     def warm_up(cls) -> None:
-        cls.create().act(first_observation(cls.rules), Budget(nodes=1))
+        cls.warm_up_with()
+
+    @classmethod
+    def warm_up_with(cls, **params: Any) -> None:
+        cls.create(draw=True, **params).act(first_observation(cls.rules), Budget(nodes=1))
 
     def act(self, observation: Observation, budget: Budget) -> Action:
         turn = self.turn

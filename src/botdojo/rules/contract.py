@@ -67,11 +67,9 @@ _OPTIONAL_VALUES: dict[str, Any] = {
 class Rules(Model):
     """Beside the names of `Model`, every name of the contract, and a few that follow from them."""
 
-    MIN_PLAYERS: int
     MAX_TURNS: int
     TURN_SECONDS: float
     FIRST_TURN_SECONDS: float
-    FEATURES: int
     SYMMETRIES: Sequence[tuple[Sequence[int], Sequence[int]]]
     SIZE: tuple[float, float]
     POINTER: str
@@ -81,10 +79,8 @@ class Rules(Model):
     start: Callable[[Record, Record], None]
     legal_moves: Callable[[Record, int, Array], int]
     score: Callable[[Record, int], float]
-    evaluate: Callable[[Record, int], float]
     prior: Callable[[Record, int, int], float] | None
     playout: Callable[[Record, Record], None]
-    features: Callable[[Record, int, Array], int]
     picture: Callable[[Record], list[Shape]]
     place_of: Callable[[Record, int, int], Point] | None
     input_text: Callable[[Record, int, list[list[int]], bool], str]

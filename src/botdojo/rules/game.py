@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from botdojo.core.game import Builtin, Game, load
-from botdojo.rules.params import bots_for
+from botdojo.rules.params import MctsParams, bots_for
 
 STARTERS = "botdojo.rules.starters"
 _PARTS = "botdojo.rules.parts"
@@ -19,19 +19,24 @@ def declare(
     players: tuple[int, int] = (2, 2),
     turns: bool = True,
     bots: Mapping[str, Builtin] | None = None,
+    network: str = "",
     starters: str = STARTERS,
     kaggle: str = "",
 ) -> Game:
     """`source` is the rules file's module or path, and `turns` whether it has `to_move`.
 
-    `bots` adds to, or replaces, those that every rules file gets. `kaggle` names the environment
-    that its `kaggle_input` reads.
+    `bots` adds to, or replaces, those that every rules file gets. `network` names a file from
+    `botdojo train`, beside the rules file, for the champion to play with. `kaggle` names the
+    environment that its `kaggle_input` reads.
     """
 
     def part(function: str, *words: str) -> str:
         return shlex.join([f"{_PARTS}:{function}", source, *words])
 
     standard = bots_for(two_take_turns=turns and players == (2, 2))
+    if network:
+        trained = Builtin(part("trained_bot", network), "mcts with a trained network", MctsParams)
+        bots = {"champion": trained, **(bots or {})}
     return Game(
         name=name,
         summary=summary,

@@ -6,9 +6,13 @@ from botdojo.core.game import BotParams
 from botdojo.core.params import param
 
 
-class MctsParams(BotParams):
+class NetworkParams(BotParams):
+    net: str | None = param(None, doc="a network from `botdojo train`", tune=False, file=True)
+
+
+class MctsParams(NetworkParams):
     exploration: float = param(0.8, 0.05, 5, "how much to try moves that look worse", log=True)
-    puct: float = param(1.5, 0.1, 10, "the same, where moves have priors", log=True)
+    puct: float = param(0.9, 0.1, 10, "the same, where moves have priors", log=True)
     playouts: float = param(
         1.0, 0, 1, "a playout's share in a new node's value; the rest is the evaluation's"
     )
@@ -17,7 +21,7 @@ class MctsParams(BotParams):
     depth: int = param(12, 1, 100, "turns to look ahead, where moves are simultaneous", log=True)
 
 
-class AlphaBetaParams(BotParams):
+class AlphaBetaParams(NetworkParams):
     depth: int = param(100, 1, 100, "the most moves to look ahead", tune=False)
     table: bool = param(True, doc="remember positions in a transposition table")
     ordering: bool = param(True, doc="try first the moves that have caused cut-offs")

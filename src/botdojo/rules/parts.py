@@ -59,3 +59,11 @@ def openings(source: str) -> Callable[[Sequence[str]], list[str]]:
 
 def bot(source: str, name: str) -> type[KernelBot]:
     return bot_class(checked_rules(source), name)
+
+
+@functools.cache
+def trained_bot(source: str, network: str) -> type[KernelBot]:
+    """`mcts` with a network whose file lies beside the rules file."""
+    mcts = bot(source, "mcts")
+    path = Path(mcts.rules.file.__file__ or "").with_name(network)
+    return type("Champion", (mcts,), {"network": path})

@@ -21,6 +21,7 @@ class Model(ModuleType):
 
     STATE: np.dtype[np.void]
     MOVES: int
+    FEATURES: int
     MIN_PLAYERS: int
     MAX_PLAYERS: int
     UNITS: int
@@ -40,6 +41,8 @@ class Model(ModuleType):
     result: Callable[[Record, int], float]
     """Of a finished game: from -1 (last) to 1 (first), or the score of a player who is alone."""
     key: Callable[[Record], Any]
+    evaluate: Callable[[Record, int], float]
+    features: Callable[[Record, int, Array], int]
 
 
 class Evaluator(NamedTuple):

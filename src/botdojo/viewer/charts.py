@@ -38,6 +38,8 @@ def figures(report: Report, games: Games) -> dict[str, Any]:
         return {"ratings": _ratings(report, games)}
     if report.techniques:
         return {"techniques": _techniques(report, games)}
+    if report.kind == "train":
+        return _training(report)
     if report.kind == "tune":
         return {
             "paths": {name: _path(report, name, games) for name in report.candidate or ()},
@@ -178,6 +180,25 @@ def _path(report: Report, name: str, games: Games) -> Figure:
         "hovertemplate": "%{y} after %{x:,} games<extra></extra>",
     }
     return _figure([path], height=170, hovermode="x", xaxis={"title": {"text": "games"}})
+
+
+def _training(report: Report) -> dict[str, Figure]:
+    def over_time(trace: dict[str, object], height: int, **yaxis: object) -> Figure:
+        xaxis = {"title": {"text": "minutes"}, "rangemode": "tozero"}
+        return _figure([trace], height=height, hovermode="x", xaxis=xaxis, yaxis=yaxis)
+
+    measured = [milestone for milestone in report.milestones if milestone.games]
+    strength = _line([m.seconds / 60 for m in measured], [100 * m.share for m in measured]) | {
+        "mode": "lines+markers",
+        "text": [milestone.games for milestone in measured],
+        "hovertemplate": "%{y:.0f}% in %{text} games<extra></extra>",
+    }
+    made = {"strength": over_time(strength, 240, title={"text": "%"}, range=[-3, 103])}
+    minutes = [point[0] / 60 for point in report.losses]
+    for column, name in enumerate(("value", "policy"), 1):
+        curve = _line(minutes, [point[column] for point in report.losses])
+        made[f"{name}_loss"] = over_time(curve, 200, title={"text": name})
+    return made
 
 
 def _effect(effect: Effect) -> Figure:

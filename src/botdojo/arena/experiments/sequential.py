@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 
+import msgspec
+
 from botdojo.arena.experiments.duel import Duel
 from botdojo.arena.experiments.evidence import Evidence
-from botdojo.arena.records import Findings, GameRecord, Question, Run
+from botdojo.arena.records import Contender, Findings, GameRecord, Question, Run
 from botdojo.arena.report.counts import Counts
 from botdojo.arena.report.summary import Report
 from botdojo.arena.run.curve import Curve
-from botdojo.arena.run.experiment import Experiment, RoundPlan
+from botdojo.arena.run.experiment import Experiment, Playing, RoundPlan
 from botdojo.arena.run.inputs import RunInputs
+from botdojo.arena.run.schedule import Schedule
 from botdojo.arena.stats import sprt
+from botdojo.arena.store import Store
 from botdojo.core.errors import UserError
+from botdojo.core.referee import Entrant
 
 GAINS = (0.1, 45.0)
 NORMALIZED_GAINS = (0.1, 200.0)
@@ -109,3 +114,46 @@ class SequentialTest(Experiment):
             if passed
             else f"No gain of {gain} found for {new} over {old}"
         )
+
+
+def closing_test(store: Store, run: Run) -> Run | None:
+    """The test of what a run has found, if it has begun."""
+    return next((other for other in store.runs() if other.plan.parent == run.id), None)
+
+
+def run_closing_test(
+    store: Store,
+    run: Run,
+    test: Run | None,
+    inputs: RunInputs,
+    playing: Playing,
+    entrants: Sequence[Entrant],
+    games: int | None,
+) -> Run:
+    """Begin or finish that test, on seeds that the run has not seen, and adopt its verdict."""
+    if test is None:
+        plan = msgspec.structs.replace(
+            run.plan,
+            kind=SequentialTest.name,
+            bots=list(map(Contender.of, entrants)),
+            seed=Schedule(run.plan, inputs.referee.seeds).seed(store.rounds_begun(run.id)),
+            games=games,
+            seconds=None,
+            search=None,
+            lesson=None,
+            note=f"Tests the candidate of run {run.id}",
+            parent=run.id,
+        )
+        test = store.create(plan, inputs)
+    for contender, entrant in zip(test.plan.bots, entrants, strict=False):
+        contender.entrant = entrant  # A test of format 1 does not hold its own.
+    findings = run.findings
+    findings.confirmation = test.id
+    findings.headline = f"Run {test.id} is testing the candidate on fresh seeds"
+    store.save(run)
+    with store.claim(test.id):
+        if not test.finished:
+            playing.play(SequentialTest(test, inputs))
+    findings.verdict, findings.llr = test.findings.verdict, test.findings.llr
+    findings.faults_decided, findings.caveats = test.findings.faults_decided, test.findings.caveats
+    return test

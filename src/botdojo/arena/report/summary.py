@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from botdojo.arena.records import Effect, Kind, Rating, Step, Verdict
+from botdojo.arena.records import Effect, Kind, Milestone, Rating, Step, Verdict
 from botdojo.arena.stats.intervals import Score
 from botdojo.core.game import load
 from botdojo.core.params import Value, show
@@ -148,6 +148,10 @@ class Report(msgspec.Struct, kw_only=True):
     confirmation: int | None = None
     steps: list[Step] = []
     effects: list[Effect] = []
+    milestones: list[Milestone] = []
+    losses: list[tuple[float, float, float]] = []
+    output: str = ""
+    """A training run's network. Its `games` are those that it learnt from."""
 
     def __str__(self) -> str:
         return self.headline

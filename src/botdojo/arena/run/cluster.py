@@ -70,21 +70,32 @@ class ClusterExecutor:
             except Exception as error:
                 raise self._lost(error) from None
 
+    @property
+    def share(self) -> int:
+        return self.width
+
+    def call(self, function: Callable[..., T], referee: Referee, *arguments: object) -> Future[T]:
+        return self._follow(self._send(_Call(function, arguments), referee, Fixture((), 0)))
+
     def submit(self, referee: Referee, fixture: Fixture) -> Future[Outcome]:
-        future: Future[Outcome] = Future()
+        if_killed = void(referee, fixture, "Every worker that played it died.")
+        return self._follow(self._send(_play, referee, fixture), if_killed)
+
+    def _follow(self, task: Any, if_killed: Any = None) -> Future[Any]:
+        future: Future[Any] = Future()
 
         def finish(task: Any) -> None:
             try:
                 future.set_result(task.result())
-            except distributed.KilledWorker:
-                future.set_result(void(referee, fixture, "Every worker that played it died."))
             except UserError as error:
                 future.set_exception(error)
             except Exception as error:
-                future.set_exception(self._lost(error))
+                if if_killed and isinstance(error, distributed.KilledWorker):
+                    future.set_result(if_killed)
+                else:
+                    future.set_exception(self._lost(error))
             self._pending.discard(task)
 
-        task = self._send(_play, referee, fixture)
         self._pending.add(task)
         task.add_done_callback(finish)
         return future
@@ -93,7 +104,8 @@ class ClusterExecutor:
         self._client.close()
 
     def _send(self, function: Callable[..., T], referee: Referee, fixture: Fixture) -> Any:
-        digests = {getattr(referee, "bundle", ""), *(seat.bundle for seat in fixture.seats)} - {""}
+        digests = {getattr(referee, "bundle", ""), *(d for s in fixture.seats for d in s.digests)}
+        digests -= {""}
         try:
             for digest in digests - self._files.keys():
                 # A task, unlike scattered data, outlives the workers that hold its result.
@@ -128,6 +140,17 @@ class _Order:
 
     def __init__(self, referee: Referee, fixture: Fixture, run: str, code: dict[str, str]) -> None:
         self.referee, self.fixture, self.run, self.code = referee, fixture, run, code
+
+
+class _Call:
+    """A function of the referee, with its further arguments."""
+
+    def __init__(self, function: Callable[..., Any], arguments: tuple[object, ...]) -> None:
+        self.function, self.arguments = function, arguments
+
+    def __call__(self, order: _Order, files: Mapping[str, bytes]) -> Any:
+        _accept(order, files)
+        return self.function(order.referee, *self.arguments)
 
 
 def _prepare(order: _Order, files: Mapping[str, bytes]) -> None:

@@ -1,13 +1,16 @@
 """Where games are played: by workers on this machine, or on a cluster."""
 
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from botdojo.arena.run.cores import CoreClaim, cores
 from botdojo.arena.run.gate import Gate
 from botdojo.arena.run.pool import WorkerPool
 from botdojo.core.errors import UserError
 from botdojo.core.referee import Fixture, Outcome, Referee
+
+T = TypeVar("T")
 
 MAX_WORKERS = 1024
 
@@ -20,6 +23,13 @@ class Executor(Protocol):
     @property
     def backlog(self) -> int:
         """How many games to submit so that no worker waits."""
+
+    @property
+    def share(self) -> int:
+        """How many cores it may use just now."""
+
+    def call(self, function: Callable[..., T], referee: Referee, *arguments: object) -> Future[T]:
+        """Run `function(referee, *arguments)` on a thread, here or on the cluster."""
 
     def prepare(self, referee: Referee, fixture: Fixture) -> None: ...
 
@@ -51,6 +61,13 @@ class LocalExecutor:
         self._claim = CoreClaim(workers)
         self._workers = WorkerPool(Gate(self._claim.share))
         self._threads = ThreadPoolExecutor(self.width, "worker")
+
+    @property
+    def share(self) -> int:
+        return self._claim.share()
+
+    def call(self, function: Callable[..., T], referee: Referee, *arguments: object) -> Future[T]:
+        return self._threads.submit(function, referee, *arguments)
 
     def prepare(self, referee: Referee, fixture: Fixture) -> None:
         self._workers.prepare(referee, fixture)

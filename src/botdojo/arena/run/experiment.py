@@ -1,15 +1,16 @@
 """What the kinds of run have in common: they plan rounds, and learn from them in that order."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 from botdojo.arena.records import Contender, Findings, GameRecord, Kind, Plan, Retention, Run
 from botdojo.arena.report.counts import Counts
 from botdojo.arena.report.summary import Report
 from botdojo.arena.run.executors import Executor
 from botdojo.arena.run.inputs import RunInputs
+from botdojo.arena.run.options import Progress
 from botdojo.arena.run.schedule import Lineup
 from botdojo.arena.stats.repeats import Repeats
 from botdojo.arena.store import Store
@@ -34,6 +35,8 @@ class Experiment(ABC):
     """The replays to keep, unless the user chooses."""
     ends_run = True
     """Whether its last round finishes the run."""
+    quiet = False
+    """Whether its games leave the progress bar to the run that they are part of."""
     lookahead = 2000
     """How many rounds may be planned and not yet learnt from."""
     decided = False
@@ -54,9 +57,9 @@ class Experiment(ABC):
         return plan.bots
 
     @classmethod
-    def carry_out(cls, store: Store, run: Run, inputs: RunInputs, play: "Play") -> None:
+    def carry_out(cls, store: Store, run: Run, inputs: RunInputs, playing: "Playing") -> None:
         """Take a run from wherever it is to its end."""
-        play(cls(run, inputs))
+        playing.play(cls(run, inputs))
 
     @classmethod
     def add_to_report(cls, report: Report, run: Run, counts: Counts) -> None:
@@ -95,5 +98,13 @@ class Experiment(ABC):
         return False
 
 
-Play = Callable[[Experiment], None]
-"""Plays an experiment's rounds."""
+class Playing(Protocol):
+    """What a run is carried out with."""
+
+    @property
+    def executor(self) -> Executor: ...
+
+    def play(self, experiment: Experiment) -> None:
+        """Play an experiment's rounds."""
+
+    def show(self, progress: Progress) -> None: ...

@@ -159,19 +159,24 @@ def evaluate(state: Record, player: int) -> float:
     return lead / (abs(lead) + 12)
 
 
-FEATURES = 2 * WIDTH * STRIDE
-MIRROR = [STRIDE * (WIDTH - 1 - cell // STRIDE) + cell % STRIDE for cell in range(WIDTH * STRIDE)]
-SYMMETRIES = [(MIRROR + [WIDTH * STRIDE + cell for cell in MIRROR], range(WIDTH)[::-1])]
+CELLS, SETS = WIDTH * STRIDE, 5
+FEATURES = SETS * CELLS
+MIRROR = [STRIDE * (WIDTH - 1 - cell // STRIDE) + cell % STRIDE for cell in range(CELLS)]
+SYMMETRIES = [
+    ([CELLS * each + cell for each in range(SETS) for cell in MIRROR], range(WIDTH)[::-1])
+]
 
 
 @kernel
 def features(state: Record, player: int, active: Array) -> int:
-    """The player's own discs, and then the rival's."""
-    count = 0
-    for side in range(2):
-        discs = state["discs"][player ^ side]
-        while discs:
-            active[count] = WIDTH * STRIDE * side + lowest_bit(discs)
-            discs &= discs - 1
+    """The player's discs and the rival's, the threats of each, and the playable cells."""
+    own, rival = state["discs"][player], state["discs"][1 - player]
+    empty, count = ~(own | rival), 0
+    sets = (own, rival, threats(own) & empty, threats(rival) & empty, playable(state))
+    for each in range(SETS):
+        cells = sets[each]
+        while cells:
+            active[count] = CELLS * each + lowest_bit(cells)
+            cells &= cells - 1
             count += 1
     return count

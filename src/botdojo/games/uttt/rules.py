@@ -15,6 +15,7 @@ from botdojo.rules import (
     below,
     inlined,
     kernel,
+    local,
     lowest_bit,
     popcount,
     read_int,
@@ -55,17 +56,7 @@ def completing(cells: int) -> int:
     return found
 
 
-@kernel
-def nth_cell(cells: int, n: int) -> int:
-    for cell in range(9):
-        n -= cells >> cell & 1
-        if n < 0:
-            return cell
-    return 0
-
-
 COMPLETING = tabulate(completing, "u2", ALL + 1)
-NTH_CELL = tabulate(nth_cell, "u1", ALL + 1, 9)
 
 
 @inlined
@@ -177,28 +168,52 @@ def write_move(text: Record, state: Record, player: int, move: int) -> None:
 # What follows is optional: it makes the bots stronger, and tells a network what to look at.
 
 
-@inlined
-def any_of(cells: int, rng: Record) -> int:
-    return wide(NTH_CELL[cells, below(rng, popcount(cells))])
+@kernel
+def cell_by_lot(cells: int, lot: int) -> int:
+    for _ in range(lot * popcount(cells) // LOTS):
+        cells &= cells - 1
+    return lowest_bit(cells | 1 << 9)
+
+
+EMPTIES = record(by_board=("u4", 9))
+LOTS = 64
+CELL_BY_LOT = tabulate(cell_by_lot, "u1", ALL + 1, LOTS)
 
 
 @kernel
 def playout(state: Record, rng: Record) -> None:
-    """A random cell of a random open board, unless a move there wins the game."""
-    while not is_over(state):
-        player, boards = to_move(state), open_boards(state)
-        board = any_of(boards, rng)
-        cell = any_of(empty_cells(state, board), rng)
-        mark(state, player, board, cell)
-        state["last"], state["turn"] = 9 * board + cell, state["turn"] + 1
+    """A random cell of a random open board. It is `step`, with the state in registers."""
+    player, boards = to_move(state), ALL ^ wide(state["closed"])
+    own, rival = wide(state["won"][player]), wide(state["won"][1 - player])
+    board, turn = wide(state["last"] % 9 if state["turn"] else 9), wide(state["turn"])
+    empties = local(EMPTIES)["by_board"]
+    for each in range(9):
+        empties[each] = empty_cells(state, each)
+    while boards and not has_line(rival):
+        lots = below(rng, LOTS * LOTS)
+        if not boards >> board & 1:
+            board = wide(CELL_BY_LOT[boards, lots // LOTS])
+        marks, empty = wide(state["marks"][turn & 1, board]), wide(empties[board])
+        cell = wide(CELL_BY_LOT[empty, lots % LOTS])
+        wins = COMPLETING[marks] >> cell & 1
+        state["marks"][turn & 1, board], empties[board] = marks | 1 << cell, empty ^ 1 << cell
+        boards ^= (wins | (empty == 1 << cell)) << board
+        own, rival, board, turn = rival, own | wins << board, cell, turn + 1
+    state["won"][turn & 1], state["won"][1 - (turn & 1)] = own, rival
+    state["closed"], state["turn"] = ALL ^ boards, turn
 
 
-FEATURES = 9 * 30
+SETS, FLAGS = 45, 5
+"""A board's features: five sets of cells, and then five flags."""
+FEATURES = 9 * (SETS + FLAGS)
 SQUARE = np.arange(9).reshape(3, 3)
 TURNED = [np.rot90(square, turns).flatten() for square in (SQUARE, SQUARE.T) for turns in range(4)]
 SYMMETRIES = [
     (
-        np.add.outer(30 * to, [*to, *to + 9, *to + 18, 27, 28, 29]).flat[:],
+        np.add.outer(
+            (SETS + FLAGS) * to,
+            [*np.add.outer(range(0, SETS, 9), to).flat, *range(SETS, SETS + FLAGS)],
+        ).flat[:],
         np.add.outer(9 * to, to).flat[:],
     )
     for to in TURNED[1:]
@@ -207,17 +222,22 @@ SYMMETRIES = [
 
 @kernel
 def features(state: Record, player: int, active: Array) -> int:
-    """For each board, 30: own marks, the rival's and legal cells; or else won, lost or drawn."""
-    count = 0
+    """For an open board: each side's marks and winning cells, the legal cells, and whether the
+    board would win either side the game. For a closed one: won, lost or drawn."""
+    won, lost, count = wide(state["won"][player]), wide(state["won"][1 - player]), 0
+    playable = open_boards(state)
     for board in range(9):
-        bits = wide(state["marks"][player, board] | state["marks"][1 - player, board] << 9)
-        if open_boards(state) >> board & 1:
-            bits |= empty_cells(state, board) << 18
-        elif state["closed"] >> board & 1:
-            won, lost = state["won"][player] >> board & 1, state["won"][1 - player] >> board & 1
-            bits = 1 << (27 if won else 28 if lost else 29)
+        own, rival = wide(state["marks"][player, board]), wide(state["marks"][1 - player, board])
+        empty = ALL ^ (own | rival)
+        bits = (
+            own | rival << 9 | (COMPLETING[own] & empty) << 18 | (COMPLETING[rival] & empty) << 27
+        )
+        bits |= empty * (playable >> board & 1) << 36
+        bits |= (COMPLETING[won] >> board & 1 | (COMPLETING[lost] >> board & 1) << 1) << SETS
+        if state["closed"] >> board & 1:
+            bits = 1 << SETS + (2 if won >> board & 1 else 3 if lost >> board & 1 else 4)
         while bits:
-            active[count] = 30 * board + lowest_bit(bits)
+            active[count] = (SETS + FLAGS) * board + lowest_bit(bits)
             bits &= bits - 1
             count += 1
     return count

@@ -2,24 +2,50 @@
 
 import dataclasses
 from collections.abc import Mapping
+from pathlib import Path
 
 from botdojo.core.errors import UserError
 from botdojo.core.params import Value, convert_all
 from botdojo.core.referee import Entrant
+from botdojo.play.bots import bundles
 from botdojo.play.bots.sources import probing
 from botdojo.play.bots.spec import parse
 
 
-def with_params(entrant: Entrant, values: Mapping[str, object]) -> Entrant:
+def with_params(entrant: Entrant, values: Mapping[str, object], *, freeze: bool = True) -> Entrant:
     """The same bot, under the same name, with these parameters set too."""
     if values and not entrant.fields:
         hint = " A comment such as '// tune 1..9' makes a constant one." * bool(entrant.sources)
         raise UserError(f"{entrant.name}: this bot declares no parameters.{hint}")
     try:
-        params = {**entrant.params, **convert_all(entrant.fields, values)}
+        given = convert_all(entrant.fields, values)
+        files = {name: path for name, path in given.items() if entrant.fields[name].file and path}
+        frozen = {name: _attach(Path(str(path)), freeze) for name, path in files.items()}
     except UserError as error:
         raise UserError(f"{entrant.name}: {error}") from None
-    return dataclasses.replace(entrant, params=params)
+    attachments = {name: each for name, each in entrant.attachments.items() if name not in given}
+    attachments |= frozen if freeze else {}
+    return dataclasses.replace(entrant, params={**entrant.params, **given}, attachments=attachments)
+
+
+def _attach(path: Path, freeze: bool) -> str:
+    try:
+        if path.stat().st_size > bundles.MAX_BYTES:
+            raise UserError(f"{path} is larger than the limit of {bundles.MAX_BYTES >> 20} MB.")
+        return bundles.freeze({path.name: bundles.File(path.read_bytes())}) if freeze else ""
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def file_paths(entrant: Entrant) -> dict[str, str]:
+    """For each parameter that names a file, where the bot is to read it: frozen, if it is."""
+    paths = {}
+    for name, value in entrant.params.items():
+        if name in entrant.attachments:
+            paths[name] = str(bundles.unpack(entrant.attachments[name]) / Path(str(value)).name)
+        elif value and name in entrant.fields and entrant.fields[name].file:
+            paths[name] = str(Path(str(value)).absolute())
+    return paths
 
 
 def varied(entrant: Entrant, values: Mapping[str, Value]) -> Entrant:

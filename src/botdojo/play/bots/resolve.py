@@ -99,9 +99,10 @@ class _Resolver:
             with Worker() as worker:
                 fields = worker.call(fork_client.describe, self._referee.locator, entrant)
             entrant = dataclasses.replace(entrant, fields=fields)
-        return params.with_params(
-            dataclasses.replace(entrant, params={}), {**entrant.params, **given}
-        )
+        kept = {name: entrant.params[name] for name in entrant.attachments}  # Of an added bot.
+        values = {name: value for name, value in entrant.params.items() if name not in kept}
+        bare = dataclasses.replace(entrant, params=kept)
+        return params.with_params(bare, values | dict(given), freeze=self._freeze)
 
     def _parse(self, text: str) -> BotSpec:
         return parse(text, self._names, {*RULES, *self._config.languages})

@@ -61,6 +61,18 @@ class ForkServer:
             if self.copy:
                 self.copy.keep_changes()
 
+    def warm_with(self, entrant: Entrant, files: dict[str, str]) -> None:
+        """Have a bot check the files that its parameters name, and compile what they need."""
+        if files and (key := repr((entrant.python, files))) not in self._warm:
+            try:
+                self.call("warm_with", entrant.python, files)
+            except UserError as error:
+                message = str(error)
+                for name, path in files.items():
+                    message = message.replace(path, str(entrant.params[name]))
+                raise UserError(message) from None
+            self._warm.add(key)
+
     def check_reads(self) -> None:
         if self.copy:
             isolation.check_reads(self.copy.folder)

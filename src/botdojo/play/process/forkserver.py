@@ -68,6 +68,9 @@ class _Server:
             self._warm.add(python)
             gc.freeze()  # A child's collector would otherwise copy every page that it visits.
 
+    def warm_with(self, python: str, files: dict[str, str]) -> None:
+        self._classes[python].warm_up_with(**files)
+
     def fork(self, python: str, params: dict[str, Any], seed: int, draw: bool, token: str) -> int:
         pipes = socket.recv_fds(self._channel, 1, 3)[1]
         serve.load_cached_code()  # An earlier game may have compiled more.

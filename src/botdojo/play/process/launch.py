@@ -10,6 +10,7 @@ from botdojo.core.errors import UserError
 from botdojo.core.referee import Entrant
 from botdojo.core.replay import Seat
 from botdojo.play.bots import bundles, commands
+from botdojo.play.bots.params import file_paths
 from botdojo.play.process.fork_client import Forked, ForkServer, fork_server_for
 from botdojo.play.process.link import Link
 from botdojo.play.process.player import ProcessPlayer
@@ -28,6 +29,7 @@ def make_ready(game: str, entrants: Sequence[Entrant]) -> None:
             commands.check_program(commands.bot_words(bot), folder, bot.name)
     for server, bot in servers:
         server.warm(bot.python)
+        server.warm_with(bot, file_paths(bot))
 
 
 def copy_numbers(entrants: Sequence[Entrant]) -> list[int]:
@@ -136,9 +138,9 @@ def _fork(
     if server.copy:
         server.copy.restore()
     (requests, to_it), (from_it, replies), (stderr, log) = os.pipe(), os.pipe(), os.pipe()
-    its_ends = (requests, replies, log)
+    its_ends, params = (requests, replies, log), {**entrant.params, **file_paths(entrant)}
     try:
-        pid = server.call("fork", entrant.python, entrant.params, seed, draw, token, pipes=its_ends)
+        pid = server.call("fork", entrant.python, params, seed, draw, token, pipes=its_ends)
     finally:
         _close(its_ends)
     link = Link(Forked(server, pid))

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from botdojo.core.jit import Array, Record, entry, inlined, next_meter
+from botdojo.core.jit import Record, entry, next_meter
 from botdojo.rules.bot import Observation, Program
-from botdojo.rules.bots.mcts import playout_evaluator
+from botdojo.rules.bots.evaluators import guidance
 from botdojo.rules.bots.overlays import Choice, SearchBot, advance_entry
 from botdojo.rules.contract import Rules
 from botdojo.rules.params import AlphaBetaParams
@@ -27,7 +27,7 @@ class AlphaBeta(SearchBot):
     Params = AlphaBetaParams
 
     def program(self) -> Program:
-        evaluator, context = static_evaluator(self.rules), 0.0
+        evaluator, context = guidance(self.rules, self.params.net, playouts=None)
         return Program(_think(self.rules, evaluator), Memory(new_stack(self.rules), context))
 
     def explain(self, observation: Observation) -> None:
@@ -63,15 +63,3 @@ def _think(rules: Rules, evaluator: Evaluator) -> Any:
         turn["moves"][turn["player"]] = move
 
     return think
-
-
-@functools.cache
-def static_evaluator(rules: Rules) -> Evaluator:
-    """A rules file's own evaluation, for the player to move, and its priors."""
-
-    @inlined
-    def values(context: float, state: Record, rng: Record, values: Array) -> None:
-        player = rules.to_move(state)
-        values[player] = rules.evaluate(state, player)
-
-    return Evaluator(values, playout_evaluator(rules).priors)

@@ -1,10 +1,12 @@
 """The `mcts` bot: UCT where players take turns, and Smitsimax where they move at once."""
 
 import functools
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
 
-from botdojo.core.jit import Array, Record, entry, inlined, kernel, next_meter
+from botdojo.core.jit import Array, Record, entry, next_meter
 from botdojo.rules.bot import Observation, Program
+from botdojo.rules.bots.evaluators import guidance
 from botdojo.rules.bots.overlays import Choice, SearchBot
 from botdojo.rules.contract import Rules
 from botdojo.rules.params import MctsParams
@@ -26,9 +28,12 @@ class Memory(NamedTuple):
 
 class Mcts(SearchBot):
     Params = MctsParams
+    network: ClassVar[Path | None] = None
+    """What it plays with unless `net` names another."""
 
     def program(self) -> Program:
-        evaluator, context = playout_evaluator(self.rules), self.params.playouts
+        net = self.params.net or self.network
+        evaluator, context = guidance(self.rules, net, self.params.playouts)
         return Program(_think(self.rules, evaluator), Memory(new_tree(self.rules), context))
 
     def explain(self, observation: Observation) -> None:
@@ -75,27 +80,3 @@ def _think(rules: Rules, evaluator: Evaluator) -> Any:
             turn["moves"][unit] = choose(tree, unit, rng)
 
     return think
-
-
-@functools.cache
-def playout_evaluator(rules: Rules) -> Evaluator:
-    """A rules file's own playout, evaluation and priors. The context is the playout's share."""
-
-    @inlined
-    def values(share: float, state: Record, rng: Record, values: Array) -> None:
-        players = rules.players(state)
-        for player in range(players):
-            values[player] = (1 - share) * rules.value(state, player) if share < 1 else 0.0
-        if share > 0:
-            rules.playout(state, rng)
-            for player in range(players):
-                values[player] += share * rules.value(state, player)
-
-    @kernel
-    def priors(
-        share: float, state: Record, unit: int, moves: Array, count: int, priors: Array
-    ) -> None:
-        for index in range(count):
-            priors[index] = rules.prior(state, unit, moves[index])  # type: ignore[misc]
-
-    return Evaluator(values, priors if rules.prior else None)

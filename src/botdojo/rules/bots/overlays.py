@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from botdojo.core.budget import Budget
 from botdojo.core.jit import Array, Record, entry
 from botdojo.core.rng import new_rng
 from botdojo.core.shapes import Arrow, Circle, Point, Text, seat_color
-from botdojo.rules.bot import KernelBot, Observation, first_observation
+from botdojo.rules.bot import KernelBot, Observation
 from botdojo.rules.contract import Rules
 from botdojo.search.model import NO_MOVE
 
@@ -25,10 +24,6 @@ class Choice(NamedTuple):
 
 
 class SearchBot(KernelBot):
-    @classmethod
-    def warm_up(cls) -> None:
-        cls.create(draw=True).act(first_observation(cls.rules), Budget(nodes=1))
-
     def draw_choices(self, observation: Observation, unit: int, choices: Sequence[Choice]) -> None:
         """A disc on each move, as large as its visits; or in a game with no places, numbers."""
         most = max((choice.visits for choice in choices), default=0)

@@ -3,18 +3,15 @@
 from collections import deque
 from collections.abc import Sequence
 
-import msgspec
-
 from botdojo.arena.experiments.duel import Duel
-from botdojo.arena.experiments.sequential import SequentialTest
+from botdojo.arena.experiments.sequential import closing_test, run_closing_test
 from botdojo.arena.experiments.tuning.space import Point, Tuner, axis, values_at
 from botdojo.arena.records import Contender, Findings, GameRecord, Method, Plan, Run, Step
 from botdojo.arena.report.counts import Counts
 from botdojo.arena.report.summary import Report
 from botdojo.arena.run.curve import Curve
-from botdojo.arena.run.experiment import Experiment, Play, RoundPlan
+from botdojo.arena.run.experiment import Experiment, Playing, RoundPlan
 from botdojo.arena.run.inputs import RunInputs
-from botdojo.arena.run.schedule import Schedule
 from botdojo.arena.store import Store
 from botdojo.core.errors import UserError
 from botdojo.core.game import load
@@ -64,12 +61,11 @@ class Tuning(Experiment):
         return [Contender(first.name.removesuffix(CANDIDATES[0]), first.version), *plan.bots[2:]]
 
     @classmethod
-    def carry_out(cls, store: Store, run: Run, inputs: RunInputs, play: Play) -> None:
+    def carry_out(cls, store: Store, run: Run, inputs: RunInputs, playing: Playing) -> None:
         """The closing test is a run of its own."""
-        test = next((other for other in store.runs() if other.plan.parent == run.id), None)
-        if test is None:
-            play(cls(run, inputs))
-        _confirm(store, run, test, inputs, play)
+        if (test := closing_test(store, run)) is None:
+            playing.play(cls(run, inputs))
+        _confirm(store, run, test, inputs, playing)
         run.finished = True
         store.save(run)
         if run.plan.search and run.plan.search.write and run.findings.verdict == "better":
@@ -130,7 +126,7 @@ class Tuning(Experiment):
         return varied(self._bot, values_at(self._axes, point))
 
 
-def _confirm(store: Store, run: Run, test: Run | None, inputs: RunInputs, play: Play) -> None:
+def _confirm(store: Store, run: Run, test: Run | None, inputs: RunInputs, playing: Playing) -> None:
     bot = run.plan.bots[0].entrant
     candidate = varied(bot, run.findings.steps[-1].params)
     if candidate == bot:
@@ -139,16 +135,9 @@ def _confirm(store: Store, run: Run, test: Run | None, inputs: RunInputs, play: 
         run.findings.headline = f"{headline} {run.findings.caveats}".strip()
         return
     entrants = [written_in(entrant) for entrant in (candidate, bot, *run.plan.entrants[2:])]
-    test = test or _plan_test(store, run, inputs, entrants)
-    for contender, entrant in zip(test.plan.bots, entrants, strict=False):
-        contender.entrant = entrant  # A test of format 1 does not hold its own.
-    run.findings.confirmation = test.id
-    run.findings.headline = f"Run {test.id} is testing the candidate on fresh seeds"
-    store.save(run)
-    with store.claim(test.id):
-        if not test.finished:
-            play(SequentialTest(test, inputs))
-    _adopt_verdict(run, test, candidate)
+    assert run.plan.search is not None
+    test = run_closing_test(store, run, test, inputs, playing, entrants, run.plan.search.test_games)
+    _announce(run, test, candidate)
 
 
 def _write_back(store: Store, run: Run) -> None:
@@ -160,26 +149,8 @@ def _write_back(store: Store, run: Run) -> None:
     store.save(run)
 
 
-def _plan_test(store: Store, run: Run, inputs: RunInputs, entrants: Sequence[Entrant]) -> Run:
-    assert run.plan.search is not None
-    plan = msgspec.structs.replace(
-        run.plan,
-        kind=SequentialTest.name,
-        bots=list(map(Contender.of, entrants)),
-        seed=Schedule(run.plan, inputs.referee.seeds).seed(store.rounds_begun(run.id)),
-        games=run.plan.search.test_games,
-        seconds=None,
-        search=None,
-        note=f"Tests the candidate of run {run.id}",
-        parent=run.id,
-    )
-    return store.create(plan, inputs)
-
-
-def _adopt_verdict(run: Run, test: Run, candidate: Entrant) -> None:
+def _announce(run: Run, test: Run, candidate: Entrant) -> None:
     findings = run.findings
-    findings.verdict, findings.llr = test.findings.verdict, test.findings.llr
-    findings.faults_decided = test.findings.faults_decided
     evidence = f"in {test.games:,} games on fresh seeds (run {test.id})"
     if len(test.plan.bots) > 2:
         evidence = f"against the same opponents, {evidence}"
@@ -190,5 +161,4 @@ def _adopt_verdict(run: Run, test: Run, candidate: Entrant) -> None:
         findings.headline = f"Nothing better found: the candidate was not proved {evidence}."
     else:
         findings.headline = f"Nothing better found: the candidate failed its test {evidence}."
-    findings.caveats = test.findings.caveats
     findings.headline = f"{findings.headline} {findings.caveats}".strip()

@@ -29,8 +29,8 @@ class HypersonicKernelBot(KernelBot):
         self._states = np.zeros(1, STATE)
 
     @classmethod
-    def warm_up(cls) -> None:
-        cls.create(draw=True).act(sketch("A.B"), Budget(nodes=10))
+    def warm_up_with(cls, **params: Any) -> None:
+        cls.create(draw=True, **params).act(sketch("A.B"), Budget(nodes=10))
 
     def act(self, observation: Any, budget: Budget) -> Any:
         """Takes the `Observation` of `protocol`, and returns its `Action`."""

@@ -1,0 +1,105 @@
+"""`botdojo train` on Nim, whose perfect play is known."""
+
+import itertools
+import json
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import botdojo
+from botdojo.core.budget import Budget
+from botdojo.rules import load_rules
+from botdojo.rules.bot import Observation
+from botdojo.rules.bots import bot_class
+from tests.arena.helpers import wait_until
+
+NIM = str(Path(__file__).parents[1] / "search" / "games" / "nim.py")
+QUICK = {"workers": 1, "max_games": 2, "seed": 1, "width": 64}
+
+
+def winning_share(network):
+    """Of the won positions, the share that a search of one node a move keeps won."""
+    rules, right = load_rules(NIM), []
+    bot = bot_class(rules, "mcts").create(net=network, solver=False, reuse=False)
+    for heaps, player in itertools.product(itertools.product(range(6), repeat=3), range(2)):
+        now = Observation(rules, np.array([(heaps, player)], rules.STATE)[0], player)
+        if np.bitwise_xor.reduce(heaps):
+            (move,) = bot.act(now, Budget(nodes=len(now.moves) + 1))
+            right.append(not np.bitwise_xor.reduce(now.after({player: move}).state["heaps"]))
+    return np.mean(right)
+
+
+def test_self_play_learns_nim():
+    from botdojo.learn.selfplay import self_play
+    from botdojo.learn.trainer import Trainer
+
+    rules, batches = load_rules(NIM), 25
+    trainer = Trainer(rules, 64, seed=1)
+    Path("before.safetensors").write_bytes(trainer.network_file())
+    for seed in range(batches):
+        trainer.add(*self_play(rules, trainer.weights(), examples=8192, nodes=32, seed=seed))
+        while trainer.has_news:
+            trainer.fit(seed / batches)
+    Path("after.safetensors").write_bytes(trainer.network_file())
+    assert winning_share("before.safetensors") < 0.5
+    assert winning_share("after.safetensors") > 0.95
+
+
+def test_a_run_that_is_killed_goes_on_from_its_checkpoint(project):
+    words = ["train", NIM, "--time", "8s", "--workers", "1", "--max-games", "2", "--width", "64"]
+    with subprocess.Popen([sys.executable, "-m", "botdojo", *words]) as process:
+        wait_until(lambda: list(project.rglob("checkpoint.safetensors")), seconds=600)
+        process.send_signal(signal.SIGKILL)
+    stopped = botdojo.report(1)
+    assert stopped.games and not stopped.finished and not stopped.output
+    done = subprocess.run(
+        [sys.executable, "-m", "botdojo", "resume", "1", "--workers", "1", "--json"],
+        capture_output=True,
+        check=True,
+    )
+    report = json.loads(done.stdout)
+    assert report["games"] > stopped.games and report["losses"]
+    assert (report["run"], report["output"]) == (1, "nim-1.safetensors")
+    assert report["verdict"] == "undecided" and "not proved better" in report["headline"]
+    assert botdojo.report(2).bots[0].bot.endswith("net=nim-1.safetensors")
+    assert Path(report["output"]).exists()
+
+
+def test_stored_games_give_arrays_and_a_network():
+    match = botdojo.match(NIM, "mcts:nodes=5000", "random", games=20, keep="all", workers=1)
+    positions = botdojo.positions(NIM, match.run)
+    taken = positions.moves[:, 0]
+    assert len(taken) > 40 and positions.legal[np.arange(len(taken)), 0, taken].all()
+    assert (positions.players == positions.states["player"]).all()
+    last = positions.states["heaps"].sum(axis=1) == taken % 5 + 1
+    assert last.sum() == 20 and (positions.results[last] == 1).all()
+    report = botdojo.train(NIM, sources=[match.run], output="net.safetensors", **QUICK)
+    assert report.games == 20 and report.finished
+
+    # A run plays the network as it was, and tells it from a later one.
+    shutil.copy("net.safetensors", "mine.safetensors")
+    botdojo.add(NIM, "mcts:nodes=50,net=mine.safetensors", name="frozen")
+    Path("mine.safetensors").write_bytes(b"not a network")
+    assert botdojo.match(NIM, "frozen", "random", games=2, workers=1).faulty == 0
+    with pytest.raises(botdojo.UserError, match=r"^mine.safetensors is damaged"):
+        botdojo.match(NIM, "mcts:net=mine.safetensors", "random", workers=1)
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "words"),
+    [
+        ("ants", {}, "no rules file"),
+        (NIM, {"output": "nowhere/net.safetensors"}, "Cannot write"),
+        (NIM, {"output": NIM}, "there already"),
+        (NIM, {"nodes": 0}, "--nodes must be"),
+        (NIM, {"seconds": 0}, "more than nothing"),
+    ],
+)
+def test_mistakes_are_refused_before_any_training(game, options, words):
+    with pytest.raises(botdojo.UserError, match=words):
+        botdojo.train(game, **options)
