@@ -7,7 +7,9 @@ import msgspec
 
 from botdojo.core.errors import UserError, unknown
 from botdojo.core.referee import Entrant
+from botdojo.core.registry import KAGGLE
 from botdojo.export.joining import join_sources
+from botdojo.export.kaggle_archive import pack_agent
 from botdojo.export.submission import Submission
 from botdojo.play import referees
 from botdojo.play.bots import resolve, spec
@@ -37,19 +39,21 @@ def export_bot(
     if site not in SITES:
         raise unknown("site", site, SITES)
     referee = referees.find_referee(game)
+    site = "kaggle" if referee.name.startswith(KAGGLE) else site
     entrant = resolve.resolve(referee, bot, freeze=False)
     named = spec.parse(bot)
     if not (entrant.python or entrant.sources) and isinstance(named, spec.Source):
         entrant = source_bot(bot, Path(named.head), named.revision, load_config())  # A script.
     _check_output(path, entrant, game)
     if entrant.python:
-        submission = _translated(referee.name, entrant, site, path, turns)
+        assert referee.game is not None
+        submission = _translated(referee.game.name, entrant, site, path, turns)
     elif not entrant.sources:
         raise UserError(f"{bot} is a command. To export it, name its main source file.")
     elif site == "codingame":
         submission = join_sources(game, entrant)
     else:
-        raise UserError(f"For Kaggle, {bot} must be a Python agent of a kaggle:ENV game.")
+        submission = pack_agent(referee, entrant, path.name)
     write_atomically(path, submission.data)
     return Exported(str(path), submission.characters, submission.verified_turns, submission.notes)
 
@@ -58,7 +62,7 @@ def _check_output(path: Path, entrant: Entrant, game: str) -> None:
     if path.is_dir():
         raise UserError(f"{path} is a folder. Give --output the name of a file.")
     own = (*entrant.sources, entrant.python.rpartition(":")[0])
-    for source in (Path(game), *(Path(entrant.folder, name) for name in own)):
+    for source in (Path(game), Path(entrant.name), *(Path(entrant.folder, name) for name in own)):
         if source.is_file() and path.exists() and os.path.samefile(path, source):  # noqa: PTH121
             raise UserError(f"{path} is one of the sources. Give --output another name.")
 

@@ -4,12 +4,10 @@ import ast
 import base64
 import importlib.resources
 import inspect
-import io
 import lzma
 import platform
 import shutil
 import string
-import tarfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -17,12 +15,14 @@ from typing import Any
 
 from botdojo.core.errors import UserError
 from botdojo.export import proof, toolchain
+from botdojo.export.kaggle_archive import archive, is_archive
 from botdojo.export.submission import Submission
+from botdojo.play.bots.bundles import File
+from botdojo.play.outside.kaggle.agents import MAIN
 from botdojo.rules.bot import KernelBot
 
 KAGGLE = "Linux", "x86_64"
 _KAGGLE_FLAGS = ("-target", "x86_64-linux-musl", "-mcpu=x86_64_v3")
-_ARCHIVES = (".tar.gz", ".tgz")
 _EMULATED_SEATS = 4
 
 
@@ -30,9 +30,7 @@ class Agent:
     """Making one checks all that can be checked at once."""
 
     def __init__(self, bot: KernelBot, name: str) -> None:
-        self._nodes, self._as_archive = bot.params.nodes, name.lower().endswith(_ARCHIVES)
-        if not (self._as_archive or name.lower().endswith(".py")):
-            raise UserError("For Kaggle, --output must end in .py or .tar.gz.")
+        self._nodes, self._as_archive = bot.params.nodes, is_archive(name)
         if not toolchain.has_zig():
             raise UserError('To compile for Kaggle, install the extra: pip install ".[export]"')
         file = bot.rules.file
@@ -67,7 +65,7 @@ class Agent:
         text = string.Template(template).substitute(
             bridge=self._bridge, nodes=self._nodes, programs=repr(programs)
         )
-        data = _archive(text.encode()) if self._as_archive else text.encode()
+        data = archive({MAIN: File(text.encode())}) if self._as_archive else text.encode()
         return Submission(data, None, proof.turns_in(transcripts), notes)
 
 
@@ -101,11 +99,3 @@ def _standalone(name: str, value: Any, seen: set[str]) -> Iterator[tuple[str, st
                 "plain functions, and constants such as numbers, strings and tuples."
             ) from None
         yield name, f"{name} = {value!r}"
-
-
-def _archive(main: bytes) -> bytes:
-    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w:gz") as archive:
-        member = tarfile.TarInfo("main.py")
-        member.size = len(main)
-        archive.addfile(member, io.BytesIO(main))
-    return data.getvalue()

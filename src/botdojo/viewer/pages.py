@@ -12,8 +12,10 @@ from typing import Any
 
 import jinja2
 
+from botdojo.core.errors import UserError
 from botdojo.core.params import show
 from botdojo.core.replay import Replay
+from botdojo.play.outside.kaggle.player import has_player, player_document
 from botdojo.viewer.comparison import Comparison
 from botdojo.viewer.reel import Reel
 
@@ -32,6 +34,7 @@ def templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(number=_number, percent=_percent, duration=_duration, typed=show)
+    environment.globals.update(engine_player=_engine_player)
     return environment
 
 
@@ -66,6 +69,15 @@ def saved_page(replay: Replay, comparison: Comparison | None = None) -> str:
     with ThreadPoolExecutor(1) as packer:  # zlib lets the next part be drawn meanwhile.
         parts = dict(zip(reel.parts, packer.map(_packed, map(reel.part, reel.parts)), strict=True))
     return render("player.html", saved=True, reel=reel, parts=parts, command="")
+
+
+def _engine_player(reel: Reel, nonce: str) -> dict[str, str]:
+    """The `document` of a contest's own player, or the `problem` that keeps it from showing."""
+    try:
+        document = player_document(reel.replay, nonce) if has_player(reel.replay) else ""
+    except UserError as error:
+        return {"document": "", "problem": str(error)}
+    return {"document": document, "problem": ""}
 
 
 def _packed(part: bytes) -> str:

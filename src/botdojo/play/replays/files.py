@@ -17,6 +17,7 @@ from botdojo.core.shapes import Shape
 from botdojo.play.bots import bundles
 from botdojo.play.config import load_config
 from botdojo.play.home import project_folder
+from botdojo.play.outside.kaggle import episodes
 from botdojo.play.replays.picture import Picture
 
 NO_STATE = pack(None)
@@ -31,6 +32,8 @@ def open_replay(path: Path | str) -> Replay:
         if game.import_replay and (replay := load(game.import_replay)(path)):
             imported: Replay = replay
             return imported
+    if environment := episodes.environment_of(path):
+        return episodes.read_episode(path, environment)
     raise UserError(f"{path} is not a botdojo replay, nor in a contest's format that it reads.")
 
 

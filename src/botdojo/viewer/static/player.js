@@ -55,6 +55,7 @@ class Player {
       .join("\n");
     setText(byId("last-turn"), String(header.lastTurn));
     connectControls(this);
+    addEventListener("message", () => setTimeout(() => this.#showEngine(), 200)); // It has loaded.
     addEventListener("hashchange", () => this.#follow(readLink()));
     this.#follow(readLink());
   }
@@ -159,7 +160,8 @@ class Player {
       return layers.visible(drawn.filter(gridOf).concat(scene, above));
     });
     world.show(layers.visible(this.stageShapes), scenes);
-    notify(this.#failure || (world.empty ? NOTHING_DRAWN : ""));
+    byId("world").classList.toggle("empty", world.empty);
+    notify(this.#failure || (world.empty && !byId("engine") ? NOTHING_DRAWN : ""));
   }
 
   #showPanels() {
@@ -172,6 +174,7 @@ class Player {
     const [own, other] = this.#thoughts.map((track) => track.at(index));
     setText(byId("turn"), turnName(header, index));
     this.marks.showCaption(index);
+    this.#showEngine();
     this.scoreboard.show(index, seat, past);
     this.inspectors[0].show(seat, header.players[seat], own, {
       milliseconds: this.#numbers?.milliseconds[index][seat],
@@ -181,6 +184,12 @@ class Player {
     this.inspectors[1].show(seat, header.compared, other, {});
     const differs = past.some((mark) => mark.kind === "difference" && mark.index === index);
     byId("inspector").classList.toggle("differs", differs);
+  }
+
+  /** Kaggle's own player follows ours. It can only be told things: nothing it says is read. */
+  #showEngine() {
+    const turn = { step: this.playhead.index, playing: false, parentHandlesUi: true };
+    byId("engine")?.contentWindow?.postMessage(turn, "*");
   }
 
   /** The whole game's numbers take a while to work out, so they wait for the first picture. */

@@ -1,5 +1,6 @@
 """An episode downloaded from Kaggle's ladder, as a replay."""
 
+import codecs
 import itertools
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from botdojo.core.result import Result, Standing
 from botdojo.play.outside.kaggle import protocol
 
 FILE_NAME = "episode.json"
+
+_NOT_AN_EPISODE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 class _Specification(msgspec.Struct):
@@ -32,15 +35,26 @@ class _Episode(msgspec.Struct):
     info: _Info | None = None
 
 
+def environment_of(path: Path) -> str:
+    """Empty if the file is no episode."""
+    try:
+        return _decode(path.read_bytes()).name
+    except _NOT_AN_EPISODE:
+        return ""
+
+
+def _decode(data: bytes) -> _Episode:
+    return msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=_Episode)
+
+
 def read_episode(path: Path, environment: str) -> Replay:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UserError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB.")
-        data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-        episode = msgspec.json.decode(data, type=_Episode)
+        episode = _decode(data := path.read_bytes())
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except _NOT_AN_EPISODE as error:
         raise UserError(f"{path} is not a Kaggle episode: {error}.") from None
     if episode.name != environment:
         raise UserError(f"{path} is an episode of {episode.name[:40]!r}, not of {environment}.")
@@ -50,7 +64,7 @@ def read_episode(path: Path, environment: str) -> Replay:
         raise UserError(f"{path} is damaged: its steps are incomplete ({error!r}).") from None
     if any(seat["status"] == "ACTIVE" for seat in episode.steps[-1]):
         raise UserError(f"{path} stops before the end of its game.")
-    replay.engine_replay = EngineReplay(FILE_NAME, data)
+    replay.engine_replay = EngineReplay(FILE_NAME, data.removeprefix(codecs.BOM_UTF8))
     return replay
 
 
