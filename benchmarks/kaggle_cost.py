@@ -55,9 +55,8 @@ def main() -> None:
     our_step = (seconds - start_up) / (steps - few)
     their_seconds, their_steps = theirs(*game, options.games)
     their_step = their_seconds / their_steps
-    print(
-        f"env.run: {their_step * 1000:.2f} ms a step, {their_steps / options.games:.0f} steps a game"
-    )
+    length = their_steps / options.games
+    print(f"env.run: {their_step * 1000:.2f} ms a step, {length:.0f} steps a game")
     print(f"botdojo: {our_step * 1000:.2f} ms a step, and {start_up:.1f} s to start")
     print(f"{our_step / their_step:.2f} times the CPU")
 

@@ -83,7 +83,7 @@ def test_stored_games_give_arrays_and_a_network():
 
     # A run plays the network as it was, and tells it from a later one.
     shutil.copy("net.safetensors", "mine.safetensors")
-    botdojo.add(NIM, "mcts:nodes=50,net=mine.safetensors", name="frozen")
+    botdojo.add(NIM, "mcts:nodes=50,net=mine.safetensors", "frozen")
     Path("mine.safetensors").write_bytes(b"not a network")
     assert botdojo.match(NIM, "frozen", "random", games=2, workers=1).faulty == 0
     with pytest.raises(botdojo.UserError, match=r"^mine.safetensors is damaged"):

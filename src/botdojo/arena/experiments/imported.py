@@ -8,7 +8,7 @@ from botdojo.arena.experiments.match import Match
 from botdojo.arena.records import Contender, Findings, GameRecord, Plan, Run, Variant
 from botdojo.arena.report.summary import Report
 from botdojo.arena.reports import report
-from botdojo.arena.run.experiment import Play
+from botdojo.arena.run.experiment import Playing
 from botdojo.arena.run.inputs import RunInputs
 from botdojo.arena.store import Store
 from botdojo.core.errors import UserError
@@ -23,7 +23,7 @@ class Imported(Match):
     name = "import"
 
     @classmethod
-    def carry_out(cls, store: Store, run: Run, inputs: RunInputs, play: Play) -> None:
+    def carry_out(cls, store: Store, run: Run, inputs: RunInputs, playing: Playing) -> None:
         raise UserError(
             f"Run {run.id} was imported, so it has no games to play. Import them again."
         )

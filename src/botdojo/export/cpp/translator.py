@@ -72,9 +72,7 @@ class Translator:
         body = writer.body()
         recursive = self._functions.get(typed)
         forced = typed.kernel.targetoptions.get("forceinline") and not recursive
-        header = (
-            f"{'INLINE ' if forced else ''}{writer.returns} {_ITSELF}({writer.parameters})"
-        )
+        header = f"{'INLINE ' if forced else ''}{writer.returns} {_ITSELF}({writer.parameters})"
         text = "\n".join([*map(comment, typed.notes), f"{header} {{", *body, "}"])
         key = typed.tree.name, text
         if recursive or key not in self._by_text:
