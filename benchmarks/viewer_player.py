@@ -3,6 +3,8 @@
     python benchmarks/viewer_player.py game.replay
 
 Times are wall-clock medians, so run it on a quiet machine. The browser is started beforehand.
+The docs' game is ten `random` bots on the Ants contest's map `random_walk_p10_04`, with
+`--seed 1 --set food_rate=25 --set food_turn=19 --set cutoff_turn=1000`.
 """
 
 import argparse

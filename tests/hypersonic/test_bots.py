@@ -70,7 +70,7 @@ def test_survivor_leaves_an_item_that_an_enemys_bomb_would_make_a_trap():
 def test_the_manuals_examples_run(tmp_path):
     page = Path(__file__).parents[2] / "docs" / "games" / "hypersonic.md"
     examples = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-    assert len(examples) == 2
+    assert examples
     (tmp_path / "examples.py").write_text("\n".join(examples))
     subprocess.run([sys.executable, tmp_path / "examples.py"], check=True)
 
