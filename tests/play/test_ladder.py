@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import botdojo
 from botdojo.play.outside import jvm
 from botdojo.play.replays.files import export_replay, open_playback
-from botdojo.play.replays.verify import matches
+from botdojo.play.replays.verify import _diff, matches
 
 # Each turn a bot reads both totals, its own first, and adds a number to its own.
 REFEREE = """
@@ -51,7 +51,7 @@ def contest(project):
 
 
 def replay(seed=3):
-    return botdojo.Replay.from_bytes(botdojo.play_game("g", "1.sh", "2.sh", seed=seed).replay)
+    return botdojo.play_game("g", "1.sh", "2.sh", seed=seed).replay
 
 
 def test_the_engines_own_replay_is_kept_with_ours_and_each_bot_is_weighed():
@@ -162,3 +162,8 @@ def test_a_jar_gives_the_same_result_from_its_class_archive(home):
     first, second = (botdojo.play_game("g", "true", "true", seed=5).result for _ in range(2))
     assert first.players[0].score == second.players[0].score == 5
     assert [path.stat().st_size > 0 for path in home.glob("builds/*.jsa")] == [True]
+
+
+def test_a_diff_leaves_out_the_lines_that_a_wildcard_stands_for():
+    lines = _diff(b"a 1\nb ?\n??\nz\n", b"a 2\nb 7\nc\nd\nz\n", any_order=False)
+    assert [line for line in lines if line[0] in "+-"] == ["-a 1", "+a 2"]

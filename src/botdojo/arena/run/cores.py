@@ -1,13 +1,13 @@
 """How many games this machine can play at once, and how runs share it."""
 
 import contextlib
-import fcntl
 import math
 import os
 import tempfile
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+import filelock
 import msgspec
 import psutil
 
@@ -62,7 +62,7 @@ class _Wish(msgspec.Struct):
 
 
 class CoreClaim:
-    """A run's notice to the user's other runs on this machine: a file, locked while it lives.
+    """A run's notice to the user's other runs on this machine: a file, with a lock that it holds.
 
     No run ever waits for another. Each reads the notices and limits itself, to no less than one
     game at a time, so runs can neither deadlock nor starve each other.
@@ -75,11 +75,8 @@ class CoreClaim:
         self._held = contextlib.ExitStack()
         with contextlib.suppress(OSError):  # Then the others do not know of this run.
             self._folder.mkdir(0o700, exist_ok=True)
-            draft = self._path.with_suffix(".draft")  # An unlocked claim would be cleared away.
-            file = self._held.enter_context(draft.open("xb", 0))
-            fcntl.flock(file, fcntl.LOCK_EX)
-            file.write(msgspec.json.encode(self._wish))
-            draft.rename(self._path)
+            self._held.enter_context(_lock(self._path))
+            self._path.write_bytes(msgspec.json.encode(self._wish))
 
     def share(self) -> int:
         """How many games to play at once now. A count that the user gave is never cut."""
@@ -93,16 +90,24 @@ class CoreClaim:
 
     def close(self) -> None:
         with self._held, contextlib.suppress(OSError):
-            self._path.unlink()
+            _remove(self._path)
 
     def _other_wishes(self) -> Iterator[tuple[Path, _Wish]]:
         for path in set(self._folder.glob(f"*{_SUFFIX}")) - {self._path}:
-            with contextlib.suppress(OSError, msgspec.DecodeError), path.open("rb") as file:
+            with contextlib.suppress(OSError, msgspec.DecodeError):
                 try:
-                    fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    wish = msgspec.json.decode(file.read(), type=_Wish)
+                    with _lock(path):  # Its run was killed.
+                        _remove(path)
+                except filelock.Timeout:
+                    wish = msgspec.json.decode(path.read_bytes(), type=_Wish)
                     if not set(wish.cpus).isdisjoint(self._wish.cpus):
                         yield path, wish
-                else:  # Its run was killed.
-                    path.unlink()
+
+
+def _lock(claim: Path) -> filelock.BaseFileLock:
+    return filelock.FileLock(claim.with_suffix(".lock"), blocking=False, thread_local=False)
+
+
+def _remove(claim: Path) -> None:
+    claim.unlink(missing_ok=True)
+    claim.with_suffix(".lock").unlink(missing_ok=True)

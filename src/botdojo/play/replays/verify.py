@@ -163,13 +163,24 @@ def _each_has_a_partner(predicted: Sequence[_Line], actual: Sequence[_Line]) -> 
 
 
 def _diff(predicted: bytes, actual: bytes, any_order: bool) -> list[str]:
-    theirs = _lines(actual)
-    ours = [line for line in _lines(predicted) if line != (ANY_MORE,)]
+    ours, theirs = _lines(predicted), _lines(actual)
     unclaimed = [line for line in theirs if line not in ours]
     for index, line in enumerate(ours):  # A line that is right but for its wildcards is no news.
-        if line not in theirs and (same := next((o for o in unclaimed if _fits(line, o)), None)):
+        is_open = line not in theirs and line != (ANY_MORE,)
+        if is_open and (same := next((o for o in unclaimed if _fits(line, o)), None)):
             ours[index] = same
             unclaimed.remove(same)
+    ours = [line for line in (ours if any_order else _filled(ours, theirs)) if line != (ANY_MORE,)]
     old, new = (list(map(" ".join, sorted(s) if any_order else s)) for s in (ours, theirs))
     lines = list(difflib.unified_diff(old, new, n=1, lineterm=""))[2:]
     return lines[:_DIFF_LINES] + ["[...]"] * (len(lines) > _DIFF_LINES)
+
+
+def _filled(ours: list[_Line], theirs: list[_Line]) -> Iterator[_Line]:
+    """Our lines, with the referee's in place of each `??` that lies between right ones."""
+    for _, start, end, their_start, their_end in difflib.SequenceMatcher(
+        None, ours, theirs
+    ).get_opcodes():
+        yield from (
+            theirs[their_start:their_end] if ours[start:end] == [(ANY_MORE,)] else ours[start:end]
+        )
