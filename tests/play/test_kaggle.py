@@ -149,6 +149,18 @@ def test_openings(play):
         play(CONNECTX, "left.py", "left.py", opening="9")
 
 
+def test_a_random_opening_puts_no_agent_out(play):
+    for seed in range(4):  # A goose that turns back dies, as one in four of `random`'s does.
+        first, again = (
+            play(
+                GEESE, "greedy", "greedy", seed=seed, opening="? ? ?", settings={"episodeSteps": 6}
+            )
+            for _ in range(2)
+        )
+        assert [seat["status"] for seat in episode_of(first)["steps"][3]] == ["ACTIVE"] * 2
+        assert moves_of(first) == moves_of(again)
+
+
 def test_connectx_gets_varied_openings_by_default():
     report = botdojo.match(CONNECTX, "left.py", "left.py:FIRST=3", games=12, workers=1, seed=1)
     assert report.distinct == 12
@@ -208,6 +220,23 @@ def test_an_export_holds_only_what_the_agent_needs_and_plays_under_kaggle_alone(
     Path("left.py").unlink()
     steps = kaggle.make("connectx").run([str(tmp_path / "unpacked" / "main.py"), "random"])
     assert steps[1][0].action == 4
+
+
+def test_an_agent_finds_its_files_where_kaggle_unpacks_them(play):
+    for name, column in (("one", "5"), ("two", "1")):
+        Path(name).mkdir()
+        Path(name, "book.txt").write_text(column)
+        Path(name, "book.py").write_text("MOVE = open('/kaggle_simulations/agent/book.txt').read()")
+        Path(name, "main.py").write_text(
+            "import sys\n"
+            "sys.path.append('/kaggle_simulations/agent/')\n"
+            "def agent(seen):\n"
+            "    import book\n"
+            "    return next(x for x in (int(book.MOVE), *range(7)) if not seen.board[x])\n"
+        )
+    export_bot(CONNECTX, "two/main.py", "two.tar.gz", site="kaggle")
+    moves = moves_of(play(CONNECTX, "one/main.py", "two.tar.gz", opening="0 0"))
+    assert (moves[3][0], moves[4][1]) == (5, 1)
 
 
 def test_an_agent_that_fails_is_not_exported():

@@ -11,6 +11,8 @@ from botdojo.core.errors import UserError
 from botdojo.play.bots.sources.lexing import ENCODING, blanked, syntax_of
 
 MAX_FILES = 2000
+KAGGLE_FOLDER = "/kaggle_simulations/agent"
+"""Where Kaggle unpacks an agent, and so what its code calls its own folder."""
 ENTRY_POINT = re.compile(r"\b(?:int|void|auto|fn|func)\s+main\s*\(")
 
 _INCLUDE = re.compile(r'^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)', re.M)
@@ -47,7 +49,7 @@ def reach(main: Path) -> Reached:
             _add(reached.code, found)
         if syntax := syntax_of(path.name):
             text = blanked(text, syntax, strings=False)
-        for name in _QUOTED_PATH.findall(text):
+        for name in _QUOTED_PATH.findall(text.replace(f"{KAGGLE_FOLDER}/", "")):
             for found in _files(_normal(folder / name) for folder in (path.parent, main.parent)):
                 if not name.startswith("/") and found.suffix not in (".log", ""):
                     _add(reached.data, found)

@@ -12,6 +12,7 @@ from pty import STDERR_FILENO, STDIN_FILENO, STDOUT_FILENO
 from typing import Any
 
 from botdojo.play.outside.kaggle import package, protocol
+from botdojo.play.outside.kaggle.loading import load_agent
 from botdojo.play.process.forkserver import seed_shared_generators
 from botdojo.play.serve import own_traceback
 
@@ -41,20 +42,13 @@ def main(environment: str, name: str) -> int:
 
 
 def _load(environment: str, name: str, configuration: dict[str, Any]) -> Callable[..., Any]:
-    """As on Kaggle, the agent of a file is the last callable that it defines."""
     if not name.endswith(".py"):
         known = package.package().environments.get(environment)
         own: Callable[..., Any] = (known or vars(package.make(environment)))["agents"][name]
         return own
-    path, names = Path(name).absolute(), dict[str, Any]()
+    path = Path(name).absolute()
     configuration["__raw_path__"] = str(path)
-    sys.path.append(str(path.parent))
-    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), names)
-    sys.path.remove(str(path.parent))
-    if not (callables := [value for value in names.values() if callable(value)]):
-        raise TypeError(f"{path.name} defines no function. Kaggle plays the last one.")
-    found: Callable[..., Any] = callables[-1]
-    return found
+    return load_agent(path)
 
 
 if __name__ == "__main__":

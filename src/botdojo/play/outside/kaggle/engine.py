@@ -24,12 +24,19 @@ class EnvironmentFailed(Exception):
     """The game has no result."""
 
 
+class UnluckyOpening(Exception):
+    """The actions that were drawn for its `?` put an agent out of the game."""
+
+
 class KaggleEngine(Engine):
     """Agents are asked in the steps of an opening too, as many set themselves up on step 0."""
 
     keeps_inputs = True
 
-    def __init__(self, name: str, settings: Mapping[str, Value], setup: Setup) -> None:
+    def __init__(
+        self, name: str, settings: Mapping[str, Value], setup: Setup, attempt: int = 0
+    ) -> None:
+        """Each `attempt` starts alike, and draws other actions for the opening."""
         super().__init__(setup)
         known = package.describe(name).settings
         seeds = {key: setup.seed for key in _SEED_SETTINGS if key in known}
@@ -37,6 +44,8 @@ class KaggleEngine(Engine):
         self.environment = package.make(name, seeds | dict(settings))
         _seed_generators(setup.seed)
         self._run(self.environment.reset, setup.players)
+        if attempt:
+            _seed_generators(random.Random(f"{setup.seed} {attempt}").getrandbits(32))
         self._opening = openings.steps_of(setup.opening)
         self._greeted: set[int] = set()
         self._seconds = 0.0
@@ -94,6 +103,9 @@ class KaggleEngine(Engine):
         logs = [{"duration": replies[seat].seconds} if seat in replies else {} for seat in seats]
         self._digest.update(protocol.encode(actions))
         state = self._run(self.environment.step, actions, logs)
+        is_out = any(state[seat].status not in ("ACTIVE", "INACTIVE") for seat in forced)
+        if is_out and not self.faults and openings.RANDOM in self._opening[self.turn]:
+            raise UnluckyOpening
         for seat, now in enumerate(state):
             if now.status in protocol.FAULTS:
                 action = repr(actions[seat])[:_SHOWN_CHARACTERS]

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from botdojo.play.outside.kaggle.engine import KaggleEngine
 
 _SHORT_GAME_STEPS = 50
+_OPENING_ATTEMPTS = 200
 
 
 class Kaggle(msgspec.Struct, frozen=True, tag="kaggle"):
@@ -107,12 +108,20 @@ class Kaggle(msgspec.Struct, frozen=True, tag="kaggle"):
         self._make_ready(fixture)
 
     def play(self, fixture: Fixture) -> Outcome:
-        from botdojo.play.outside.kaggle.engine import EnvironmentFailed
+        from botdojo.play.outside.kaggle.engine import UnluckyOpening
 
         self._make_ready(fixture)
+        for attempt in range(_OPENING_ATTEMPTS):
+            with contextlib.suppress(UnluckyOpening):
+                return self._play(fixture, attempt)
+        raise UserError(f"The opening {fixture.opening!r} keeps ending the game. Give --openings.")
+
+    def _play(self, fixture: Fixture, attempt: int) -> Outcome:
+        from botdojo.play.outside.kaggle.engine import EnvironmentFailed
+
         try:
             with contextlib.ExitStack() as running:
-                engine, players = self._engine(fixture), []
+                engine, players = self._engine(fixture, attempt), []
                 copies = launch.copy_numbers(fixture.seats)
                 for seat, entrant in enumerate(fixture.seats):
                     seed = engine.setup.bot_seed(seat)
@@ -134,14 +143,14 @@ class Kaggle(msgspec.Struct, frozen=True, tag="kaggle"):
         """Of the recorded states, of which there are none."""
         return 1
 
-    def _engine(self, fixture: Fixture) -> "KaggleEngine":
+    def _engine(self, fixture: Fixture, attempt: int = 0) -> "KaggleEngine":
         from botdojo.play.outside.kaggle.engine import KaggleEngine
 
         if (count := len(fixture.seats)) not in (counts := self.about.player_counts):
             wanted = " or ".join(map(str, counts))
             raise UserError(f"{self.name} is for {wanted} players, not {count}.")
         setup = Setup(fixture.seed, count, Params(), opening=fixture.opening)
-        return KaggleEngine(self.environment, fixture.settings, setup)
+        return KaggleEngine(self.environment, fixture.settings, setup, attempt)
 
     def _make_ready(self, fixture: Fixture) -> None:
         from botdojo.play.outside.kaggle import forking
