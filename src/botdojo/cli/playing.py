@@ -120,7 +120,7 @@ def _final_stats(data: bytes) -> dict[str, Sequence[float]]:
 
 
 def _print_result(result: "Result", stats: dict[str, Sequence[float]]) -> None:
-    about = [result.game, f"seed {result.seed}" if result.seeded else "its own seed", result.map]
+    about = [result.game, result.seed_text, result.map]
     about += [f"{result.turns} turns"] if result.turns else []
     output.say(", ".join(filter(None, about)), "bold")
     figures = ["Rank", "Score", *(name.capitalize() for name in stats), "Median ms", "Worst ms"]

@@ -50,5 +50,9 @@ class Result(msgspec.Struct, kw_only=True):
     """Whether this is the game's second play, after a first that was starved."""
 
     @property
+    def seed_text(self) -> str:
+        return f"seed {self.seed}" if self.seeded else "its own seed"
+
+    @property
     def faulty(self) -> bool:
         return any(player.status != "ok" for player in self.players)
