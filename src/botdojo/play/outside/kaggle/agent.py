@@ -23,6 +23,7 @@ def main(environment: str, name: str) -> int:
     os.dup2(os.open(os.devnull, os.O_RDONLY), STDIN_FILENO)
     os.dup2(STDERR_FILENO, STDOUT_FILENO)  # print() cannot corrupt the protocol.
     sys.stdout = sys.stderr
+    package.import_for(environment)
     structify = package.package().utils.structify
     try:
         for message in map(json.loads, requests):

@@ -14,6 +14,7 @@ from botdojo.core.errors import UserError
 from botdojo.core.game import Setup
 from botdojo.core.params import Value
 from botdojo.play.outside.kaggle import openings, package, protocol
+from botdojo.play.outside.kaggle.validation import schemas_checked_once
 
 _SEED_SETTINGS = ("seed", "randomSeed")
 _OVERAGE = "remainingOverageTime"
@@ -41,7 +42,8 @@ class KaggleEngine(Engine):
         known = package.describe(name).settings
         seeds = {key: setup.seed for key in _SEED_SETTINGS if key in known}
         _seed_generators(setup.seed)
-        self.environment = package.make(name, seeds | dict(settings))
+        with schemas_checked_once():
+            self.environment = package.make(name, seeds | dict(settings))
         _seed_generators(setup.seed)
         self._run(self.environment.reset, setup.players)
         if attempt:
@@ -154,7 +156,8 @@ class KaggleEngine(Engine):
     @staticmethod
     def _run(function: Any, *arguments: object) -> Any:
         try:
-            return function(*arguments)
+            with schemas_checked_once():
+                return function(*arguments)
         except Exception as error:
             last = "".join(traceback.format_exception(error, limit=-2)).strip()
             raise EnvironmentFailed(f"The environment failed:\n{last}") from None

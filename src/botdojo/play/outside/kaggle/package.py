@@ -5,6 +5,8 @@ import functools
 import importlib.util
 import io
 import json
+import os
+import sys
 from typing import Any
 
 import msgspec
@@ -12,6 +14,7 @@ import msgspec
 from botdojo.core.errors import UserError, unknown
 from botdojo.core.params import Field, Kind, Value
 
+_NAME = "kaggle_environments"
 _HOW_TO_GET_IT = (
     "Kaggle's games need its package, beside botdojo: pip install kaggle-environments\n"
     "That brings gigabytes with it. Most environments run with only this:\n"
@@ -33,38 +36,63 @@ class About(msgspec.Struct, frozen=True):
 
 
 def require() -> None:
-    if importlib.util.find_spec("kaggle_environments") is None:
+    if importlib.util.find_spec(_NAME) is None:
         raise UserError(_HOW_TO_GET_IT)
 
 
-@functools.cache
-def _import() -> tuple[Any, str]:
-    """The package, and what it printed: a line for each environment that it could not load."""
+def package() -> Any:
+    if _NAME not in sys.modules:
+        _import()
+    return sys.modules[_NAME]
+
+
+def import_for(environment: str) -> None:
+    """Import the package without its other environments, in a process of our own.
+
+    They take most of its memory, and so most of the time that forking an agent does.
+    """
+    listdir = os.listdir
+
+    def only_that(folder: str = ".") -> list[str]:
+        names = listdir(folder)
+        return [environment] if str(folder).endswith("envs") and environment in names else names
+
+    if _NAME not in sys.modules:
+        os.listdir = only_that  # type: ignore[assignment]
+        try:
+            _import()
+        finally:
+            os.listdir = listdir
+
+
+def _import() -> str:
+    """Anew, if need be. Returns what it printed: a line for each environment that failed."""
     require()
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         try:
-            import kaggle_environments
+            if _NAME in sys.modules:
+                importlib.reload(sys.modules[_NAME])
+            importlib.import_module(_NAME)
         except ImportError as error:
             raise UserError(f"{error}. {_HOW_TO_GET_IT}") from None
-    return kaggle_environments, printed.getvalue()
+    return printed.getvalue()
 
 
-def package() -> Any:
-    return _import()[0]
+def _known() -> list[str]:
+    return [*package().environments, *getattr(package().core, "_lazy_environments", ())]
 
 
 def make(name: str, settings: dict[str, Value] | None = None) -> Any:
     """A new environment. Raises `UserError` for a wrong name or configuration."""
-    kaggle, printed = _import()
-    known = [*kaggle.environments, *getattr(kaggle.core, "_lazy_environments", ())]
-    if name not in known:
+    printed = "" if name in _known() else _import()
+    if name not in _known():
         failures = (line for line in printed.splitlines() if f"environment {name} failed" in line)
         if failure := next(failures, ""):
             raise UserError(f"{failure}. Install what it needs beside botdojo.")
-        raise unknown("Kaggle environment", name, known)
+        raise unknown("Kaggle environment", name, _known())
     configuration = {key: _parsed(name, key, value) for key, value in (settings or {}).items()}
     try:
-        return kaggle.make(name, configuration)
+        return package().make(name, configuration)
     except Exception as error:
         reason = str(error).partition("\n")[0][:_SHOWN_CHARACTERS].rstrip(".")
         raise UserError(f"Kaggle cannot make {name}: {reason}.") from None
@@ -72,6 +100,7 @@ def make(name: str, settings: dict[str, Value] | None = None) -> Any:
 
 @functools.cache
 def describe(name: str) -> About:
+    import_for(name)
     environment = make(name)
     specification = environment.specification
     return About(
