@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+import botdojo
 from botdojo.core.errors import UserError
 from botdojo.export import export_bot, submission, toolchain
 from botdojo.export.joining.cpp import join_cpp
@@ -105,6 +106,39 @@ def test_joined_rust_does_what_its_files_do(tmp_path, shrink):
     text = shrink(join_rust(write(tmp_path / "bot", RUST)), "rust")
     program = toolchain.build(["rustc", "--edition", "2021"], write(tmp_path, {"one.rs": text}))
     assert output_of(program) == '7  a "#b"  // c "'
+
+
+@needs_rust
+def test_a_cargo_package_plays_and_is_joined_with_its_library(tmp_path):
+    files = {
+        "src/bin/play.rs": """\
+//! Takes the first legal move.
+#![allow(unused)]
+extern crate my_bot;
+use my_bot::io::lines::numbers;
+fn main() {
+    loop {
+        let last = (0..5).map(|_| numbers()).last().unwrap();
+        println!("{}", last[my_bot::CHOICE.min(last[0])]);
+    }
+}
+""",
+        "src/lib.rs": "pub mod io { pub mod lines; }\npub const CHOICE: usize = 1; // tune 1..7\n"
+        "type Number = usize;",
+        "src/io/lines.rs": """\
+pub fn numbers() -> Vec<crate::Number> {
+    let line = std::io::stdin().lines().next().unwrap().unwrap();
+    line.split(' ').map(|word| word.parse().unwrap()).collect()
+}
+""",
+        "Cargo.toml": '[package]\nname = "my-bot"\nedition = "2021"\n[dependencies]\nidle = "1"',
+    }
+    main = write(tmp_path / "bot", files)
+    assert export_bot("connect4", f"{main}:CHOICE=2", tmp_path / "one.rs").verified_turns >= 7
+    assert "CHOICE: usize = 2;" in (tmp_path / "one.rs").read_text()
+    toolchain.build(["rustc", "--edition", "2021"], tmp_path / "one.rs")
+    played = botdojo.play_game("connect4", str(main), "random").result
+    assert [place.status for place in played.players] == ["ok", "ok"]
 
 
 @pytest.mark.parametrize("shrink", STAGES)

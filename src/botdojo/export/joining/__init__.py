@@ -16,8 +16,8 @@ from botdojo.export.joining.reading import read_source
 from botdojo.export.joining.rust import join_rust
 from botdojo.export.submission import Shrink, Submission, characters, fitted
 from botdojo.play import referees
-from botdojo.play.bots import bundles
-from botdojo.play.bots.sources import editing
+from botdojo.play.bots import bundles, commands
+from botdojo.play.bots.sources import cargo, editing
 from botdojo.play.bots.sources.lexing import syntax_of
 from botdojo.play.single import play_game
 
@@ -35,6 +35,8 @@ def join_sources(game: str, entrant: Entrant) -> Submission:
     with tempfile.TemporaryDirectory() as empty:
         joined = Path(empty, f"submission{main.suffix}")
         joined.write_text(text, "utf-8")
+        if package := cargo.package_of(main):  # For the crates that it uses.
+            joined.with_name(cargo.MANIFEST).write_text(package.manifest(joined.parent, [joined]))
         turns, outcome = _try(game, joined, entrant)
     return Submission(text.encode(), characters(text), turns, [*notes, *losses, outcome])
 
@@ -63,7 +65,11 @@ def _try(game: str, joined: Path, original: Entrant) -> tuple[int, str]:
     if joined.suffix.lower() in (".cpp", ".cc", ".cxx"):
         if not (compiler := toolchain.cpp_compiler()):
             return 0, "It could not be checked, as there is no C++ compiler. Install g++."
-        bot = shlex.quote(str(toolchain.build(compiler, joined)))
+        try:
+            bot = shlex.quote(str(toolchain.build(compiler, joined)))
+        except UserError:
+            bundles.unpack(original.bundle, commands.bot_build(original))  # It names their files.
+            raise
     elif joined.suffix.lower() == ".rs" and not shutil.which("rustc"):
         return 0, "It could not be checked, as rustc is not installed."
     result = _self_play(game, bot)

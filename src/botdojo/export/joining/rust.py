@@ -1,17 +1,38 @@
-"""Rust: each `mod name;` gets its file as a body, and each `include!` its file's text."""
+"""Rust: each `mod name;` gets its file as a body, and each `include!` its file's text.
+
+The library of a Cargo package becomes a module of its name.
+"""
 
 import re
 from pathlib import Path
 
 from botdojo.export.joining.reading import mistake, read_source
-from botdojo.play.bots.sources.includes import RUST_MODULE, rust_module_file
+from botdojo.play.bots.sources import cargo
+from botdojo.play.bots.sources.includes import RUST_MODULE, reach, rust_module_file
 from botdojo.play.bots.sources.lexing import blanked
 
 _INCLUDE = re.compile(r'\binclude(_str)?!\(\s*"([^"]+)"\s*\)')
+_INNER_ATTRIBUTES = re.compile(r"\A(?:\s*#!\[[^\]]*\])*\s*")
+"""They must come first in a file."""
 
 
 def join_rust(main: Path) -> str:
-    return _expanded([main])
+    text, package = _expanded([main]), cargo.package_of(main)
+    if not (package and package.library in reach(main).code):
+        return text
+    name = package.name
+    library = _in_code(r"\bcrate::(?!\w+!)", f"crate::{name}::", _expanded([package.library]))
+    text = _in_code(rf"(?:#\[macro_use\]\s*)?\bextern\s+crate\s+{name}\s*;", "", text)
+    text = _in_code(rf"(?<![\w:]){name}::", f"crate::{name}::", text)
+    start = len(text) - len(_INNER_ATTRIBUTES.sub("", blanked(text, "rust"), count=1))
+    return f"{text[:start]}#[macro_use]\npub mod {name} {{\n{library}}}\n{text[start:]}"
+
+
+def _in_code(pattern: str, new: str, text: str) -> str:
+    """Replace outside strings and comments."""
+    for match in reversed(list(re.finditer(pattern, blanked(text, "rust")))):
+        text = text[: match.start()] + new + text[match.end() :]
+    return text
 
 
 def _expanded(chain: list[Path]) -> str:

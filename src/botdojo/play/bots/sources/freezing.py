@@ -11,6 +11,7 @@ from botdojo.core.errors import UserError, suggestion
 from botdojo.core.referee import Entrant
 from botdojo.play.bots import bundles, commands, freezing
 from botdojo.play.bots.revisions import WorkingCopy, is_tool_folder, repository, snapshot
+from botdojo.play.bots.sources import cargo
 from botdojo.play.bots.sources.includes import ENTRY_POINT, MAX_FILES, Reached, reach
 from botdojo.play.bots.sources.languages import NODE_PRELUDE, RULES
 from botdojo.play.bots.sources.lexing import ENCODING, blanked
@@ -42,6 +43,9 @@ def source_bot(text: str, path: Path, revision: str, config: Config) -> Entrant:
         folder = top / root.relative_to(base)
         files = _read(source.within(folder), root, reached)
         rule = _rule(main, rules)
+        if rule is RULES["rs"] and (package := cargo.package_of(main)):
+            rule, manifest = cargo.RULE, package.manifest(root, reached.code)
+            files[cargo.MANIFEST] = bundles.File(manifest.encode())
         values = _placeholders(root, reached)
     sources = tuple(str(file.relative_to(root)) for file in reached.code)
     freezing.refuse_absolute_paths(folder, {name: files[name] for name in sources})

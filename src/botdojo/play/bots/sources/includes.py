@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from botdojo.core.errors import UserError
+from botdojo.play.bots.sources import cargo
 from botdojo.play.bots.sources.lexing import ENCODING, blanked, syntax_of
 
 MAX_FILES = 2000
@@ -91,13 +92,24 @@ def _cpp_needs(path: Path, text: str, reached: Reached) -> Iterator[Path]:
 def rust_module_file(declaration: re.Match[str], declarer: Path, main: Path) -> Path | None:
     """The file of a match of `RUST_MODULE`."""
     given, name = declaration.groups()
-    owns_folder = declarer == main or declarer.name == "mod.rs"
+    owns_folder = declarer == main or declarer.name in ("mod.rs", "lib.rs")
     folder = declarer.parent if owns_folder else declarer.with_suffix("")
+    folder = folder.joinpath(*_open_modules(declaration.string[: declaration.start()]))
     usual = [folder / f"{name}.rs", folder / name / "mod.rs"]
     return next(_files([declarer.parent / given] if given else usual), None)
 
 
+def _open_modules(code: str) -> list[str]:
+    """The names of each `mod name {` that this much of a file has not closed."""
+    blocks: list[str] = []
+    for brace in re.finditer(r"(?:\bmod\s+(\w+)\s*)?\{|\}", blanked(code, "rust")):
+        blocks = blocks[:-1] if brace[0] == "}" else [*blocks, brace[1]]
+    return list(filter(None, blocks))
+
+
 def _rust_needs(path: Path, text: str, reached: Reached) -> Iterator[Path]:
+    if (package := cargo.package_of(reached.code[0])) and cargo.uses([path], package.name):
+        yield from _files([package.library])
     for declaration in RUST_MODULE.finditer(blanked(text, "rust", strings=False)):
         if file := rust_module_file(declaration, path, reached.code[0]):
             yield file
