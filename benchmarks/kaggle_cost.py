@@ -36,8 +36,7 @@ def theirs(name: str, agents: list[str], games: int) -> tuple[float, int]:
 def ours(name: str, agents: list[str], games: int) -> tuple[float, int]:
     with tempfile.TemporaryDirectory() as os.environ["BOTDOJO_HOME"]:
         start = cpu_seconds()
-        bots = [*agents[:2]]
-        botdojo.match(f"kaggle:{name}", *bots, games=games, players=len(agents), workers=1)
+        botdojo.match(f"kaggle:{name}", *agents, games=games, workers=1)
         seconds = cpu_seconds() - start
         with Store(Path(os.environ["BOTDOJO_HOME"])) as store:
             return seconds, sum(game.result.turns for game in store.games(1))
