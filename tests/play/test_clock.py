@@ -1,16 +1,20 @@
 """The fair clock, and the ways in which a request can end."""
 
 import contextlib
+import itertools
 import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from botdojo.core.engine import Request
 from botdojo.core.referee import Entrant
 from botdojo.play.loop import BotFailure
+from botdojo.play.process import player as process_player
+from botdojo.play.process.clock import Clock
 from botdojo.play.process.launch import start_player
 from tests.play.helpers import STAY, play, script
 
@@ -77,6 +81,30 @@ def test_a_quiet_window_stays_open_while_the_bot_computes():
     with started(code + "print('b'); input()") as player:
         player.ask(Request(b"", 30))
         assert player.ask(Request(b"go\n", 30, never, optional=True, quiet=0.1)).data == b"a\nb\n"
+
+
+def test_quiet_windows_keep_up_with_real_time_though_the_bot_never_gets_a_core(monkeypatch):
+    looks, ticks = itertools.count(step=0.01), 20
+    with started("print('hi'); input()") as player:
+        player.ask(Request(b"", 30))
+        monkeypatch.setattr(process_player, "time", SimpleNamespace(monotonic=looks.__next__))
+        monkeypatch.setattr(Clock, "charged", lambda clock: 0.0)
+        for _ in range(ticks):
+            player.ask(Request(b"", 0.12, never, optional=True, quiet=0.03))
+        assert next(looks) == pytest.approx(ticks * 0.12, abs=0.1)
+
+
+@fair
+def test_a_bot_that_thinks_in_a_quiet_window_and_says_nothing_has_a_time():
+    code = "import time\nprint('hi'); input(); end = time.process_time() + 0.05\n"
+    with started(code + "while time.process_time() < end: pass\ninput()") as player:
+        player.ask(Request(b"", 30))
+        assert player.ask(Request(b"go\n", 30, never, optional=True, quiet=0.1)).seconds > 0.04
+
+
+def test_the_turn_that_timed_out_is_the_slowest(worker):
+    late = play(worker, script(f"turn and time.sleep(5)\n{STAY}"), "idle").result.players[0]
+    assert late.status == "timeout" and late.worst_ms >= 100
 
 
 def test_an_optional_reply_is_whatever_has_arrived():

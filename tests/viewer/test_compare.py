@@ -5,8 +5,10 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
+from botdojo.core.replay import Replay
 from botdojo.viewer.server import serving
 from botdojo.viewer.site import results_app
 from tests.viewer.counter import COUNTER
@@ -64,6 +66,34 @@ def test_a_bot_that_fails_ends_the_comparison_with_its_reason(botdojo, counted):
         "compare", counted, f"{COUNTER}:crash_on=2", "--seat", 1, "--html", "a"
     )
     assert status == 0 and "0 of 2 turns" in printed and "no way out" in printed
+
+
+def test_a_name_in_a_replay_is_never_run(botdojo, counted):
+    replay = Replay.load(counted)
+    replay.result.players[0].bot = "touch obeyed"
+    replay.save(Path("theirs.replay"))
+    status, printed, _ = botdojo("compare", "theirs.replay", "idle", "--seat", 0, "--html", "a")
+    assert status == 0 and "differ on 0 of 8 turns" in printed
+    assert not Path("obeyed").exists()
+
+
+def test_an_imported_game_is_compared_with_a_bot_that_the_user_names(page, botdojo, home):
+    environment = pytest.importorskip("kaggle_environments").make("connectx")
+    environment.run(["random", "random"])
+    episode = environment.toJSON() | {"info": {"TeamNames": ["us", "them"]}}
+    Path("episode.json").write_text(json.dumps(episode))
+    assert "seed" not in botdojo("import", "kaggle:connectx", "episode.json")[1]
+    with serving(results_app(home), 0) as address:
+        page.goto(f"{address}/runs/1")
+        expect(page.locator("main")).not_to_contain_text("seed")
+        game_page = f"{address}/runs/1/games/0-0/"
+        assert "botdojo compare 1 BOT --game 0-0" in page.request.get(game_page).text()
+        assert "name a BOT" in botdojo("compare", 1, "--game", "0-0")[2]
+        status, printed, _ = botdojo("compare", 1, "random", "--game", "0-0", "--html", "a")
+        assert status == 0 and "us (seat 0) and random differ" in printed
+        botdojo("prune", 1)
+        page.goto(game_page)
+        expect(page.locator("main")).to_contain_text("Import its file again")
 
 
 def test_a_comparison_needs_a_game_or_a_bot(botdojo, counted):

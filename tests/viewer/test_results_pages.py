@@ -159,6 +159,27 @@ def test_a_tuning_says_which_values_to_keep(page, address, home):
         expect(page.locator("main")).not_to_contain_text("→")
 
 
+@pytest.mark.parametrize(
+    ("verdict", "rounds", "step"),
+    [
+        ("better", 3, "add walk mcts:net=a.safetensors --name run1"),
+        ("undecided", 0, "test walk mcts:net=a.safetensors mcts"),
+    ],
+)
+def test_a_training_links_only_the_games_that_it_kept(page, home, verdict, rounds, step):
+    findings = Findings(verdict=verdict, learnt_games=8000, output="a.safetensors")
+    findings.losses = [(10, 0.2, 0.5), (20, 0.1, 0.4)]
+    with Store(home, write=True) as store, serving(results_app(home), 0) as address:
+        add_run(store, "train", ["network", "mcts"], findings, rounds=rounds)
+        page.goto(f"{address}/runs/1")
+        expect(page.locator("#next pre")).to_have_text(f"botdojo {step}")
+        expect(page.locator(".tiles b").first).to_have_text("8,000")
+        expect(page.locator(".chart")).to_have_count(2)
+        expect(page.locator(".tiles a").first).to_have_text(str(2 * rounds))
+        page.locator(".tiles a").first.click()
+        expect(page.locator("#games")).to_have_text(str(2 * rounds))
+
+
 def test_an_ablation_says_what_to_change_and_gives_the_bot(page, home):
     with Store(home, write=True) as store, serving(results_app(home), 0) as address:
         names, switches = ["bot:depth=3", "no traps", "hum"], {"traps": True, "hum": False}

@@ -60,7 +60,9 @@ def find_bot(plan: Plan, bot: int | str) -> int:
 
 
 def play_command(plan: Plan, game: GameRecord) -> str:
-    """The command that plays a game again, with the bots as they are now."""
+    """The command that plays a game again, with the bots as they are now; if any can."""
+    if experiment_of(plan.kind).imported:
+        return ""
     variant = plan.variants[game.variant]
     seated = [player.bot for player in game.result.players]
     words = ["botdojo", "play", plan.game, *(seated or [plan.bots[b].name for b in game.bots])]
@@ -97,6 +99,7 @@ def _assemble(store: Store, run: Run, counts: Counts, subject: int, where: Seque
         replayed=counts.replayed,
         faults_decided=findings.faults_decided,
         paired=counts.paired if counts.games else plan.seeded,
+        imported=experiment_of(plan.kind).imported,
         headline=findings.headline,
         bots=bots,
         subject=subject,

@@ -65,10 +65,10 @@ def _heading(report: "Report") -> None:
     words += [f"{report.distinct:,} distinct"] * (report.distinct < report.games)
     words += [f"{report.void:,} void"] * bool(report.void)
     words += [f"where {condition}" for condition in report.where]
-    words += [f"seed {report.seed}", duration(report.seconds)]
+    words += [] if report.imported else [f"seed {report.seed}", duration(report.seconds)]
     words += [] if report.finished else ["running" if report.running else "stopped"]
     say(", ".join(words) + (f". {report.note}" if report.note else ""))
-    if not report.paired:
+    if not (report.paired or report.imported):
         say("The referee does not honour the seed, so these games are not paired.", "yellow")
 
 

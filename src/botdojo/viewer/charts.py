@@ -179,7 +179,8 @@ def _path(report: Report, name: str, games: Games) -> Figure:
         "customdata": [count and games(first=count, where=[]) for count in counts],
         "hovertemplate": "%{y} after %{x:,} games<extra></extra>",
     }
-    return _figure([path], height=170, hovermode="x", xaxis={"title": {"text": "games"}})
+    axes = {"xaxis": {"title": {"text": "games"}}, "yaxis": {"categoryorder": "category ascending"}}
+    return _figure([path], height=170, hovermode="x", **axes)
 
 
 def _training(report: Report) -> dict[str, Figure]:
@@ -193,7 +194,11 @@ def _training(report: Report) -> dict[str, Figure]:
         "text": [milestone.games for milestone in measured],
         "hovertemplate": "%{y:.0f}% in %{text} games<extra></extra>",
     }
-    made = {"strength": over_time(strength, 240, title={"text": "%"}, range=[-3, 103])}
+    made = (
+        {"strength": over_time(strength, 240, title={"text": "%"}, range=[-3, 103])}
+        if measured
+        else {}
+    )
     minutes = [point[0] / 60 for point in report.losses]
     for column, name in enumerate(("value", "policy"), 1):
         curve = _line(minutes, [point[column] for point in report.losses])

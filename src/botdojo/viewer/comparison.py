@@ -4,6 +4,7 @@ import dataclasses
 
 import msgspec
 
+from botdojo.arena.kinds import experiment_of
 from botdojo.arena.records import GameRecord, Plan
 from botdojo.arena.store import Store
 from botdojo.core.errors import UserError
@@ -50,9 +51,12 @@ def compare(
     own: Entrant | None = None,
     referee: Referee | None = None,
 ) -> Comparison:
-    """`own` is the version that played the seat. By default it is found by its recorded name."""
+    """`own` is the version that played the seat, which is run again if it left no overlays.
+
+    A name in a replay is never run: it may be anyone's text.
+    """
     theirs = rerun(replay, other, referee=referee, adopt=False, seat=seat, draw=True)
-    played, caveat = _with_overlays(replay, own or replay.result.players[seat].bot, seat, referee)
+    played, caveat = _with_overlays(replay, own, seat, referee) if own else (replay, "")
     return Comparison(played, theirs, other if isinstance(other, str) else other.name, caveat)
 
 
@@ -65,9 +69,12 @@ def compare_in_run(
     run = store.run(run_name)
     game, inputs = store.game(run.id, game_name), stored_inputs(store, run)
     if (path := store.replay(run.id, game)) is None:
-        raise UserError(
-            f"Run {run.id} kept no replay of game {game.id}. Its page can play it again."
-        )
+        raise UserError(f"Run {run.id} kept no replay of game {game.id}. See the game's page.")
+    if experiment_of(run.plan.kind).imported:
+        if other is None:
+            raise UserError(f"Run {run.id} was imported, so name a BOT to compare with.")
+        seat = game.bots.index(min(game.bots)) if seat is None else seat
+        return compare(Replay.load(path), other, seat, referee=inputs.referee)
     if (pair := comparable_bots(run.plan, game)) is None:
         raise UserError(
             f"Run {run.id} does not keep the bots of game {game.id}. Compare {path} instead."
@@ -101,7 +108,7 @@ def loser(replay: Replay, other: str) -> int:
 
 
 def _with_overlays(
-    replay: Replay, bot: str | Entrant, seat: int, referee: Referee | None
+    replay: Replay, bot: Entrant, seat: int, referee: Referee | None
 ) -> tuple[Replay, str]:
     """A run records none unless asked, so the bot thinks again. Only the same thoughts are kept."""
     if any(move.overlay for frame in replay.frames for move in frame.moves if move.seat == seat):

@@ -17,6 +17,7 @@ from botdojo.core.params import show
 from botdojo.core.replay import Replay
 from botdojo.play.outside.kaggle.player import has_player, player_document
 from botdojo.viewer.comparison import Comparison
+from botdojo.viewer.next_steps import Step
 from botdojo.viewer.reel import Reel
 
 STATIC = Path(__file__).parent / "static"
@@ -58,9 +59,11 @@ def render(template: str, *, saved: bool = False, **values: Any) -> str:
     )
 
 
-def player_page(reel: Reel, *, trail: Sequence[tuple[str, str]] = (), command: str = "") -> str:
-    """The player, which fetches its parts from beside its own address. `command` compares bots."""
-    return render("player.html", reel=reel, parts={}, trail=trail, command=command)
+def player_page(
+    reel: Reel, *, trail: Sequence[tuple[str, str]] = (), step: Step | None = None
+) -> str:
+    """The player, which fetches its parts from beside its own address."""
+    return render("player.html", reel=reel, parts={}, trail=trail, step=step)
 
 
 def saved_page(replay: Replay, comparison: Comparison | None = None) -> str:
@@ -68,7 +71,7 @@ def saved_page(replay: Replay, comparison: Comparison | None = None) -> str:
     reel = Reel(replay, comparison)
     with ThreadPoolExecutor(1) as packer:  # zlib lets the next part be drawn meanwhile.
         parts = dict(zip(reel.parts, packer.map(_packed, map(reel.part, reel.parts)), strict=True))
-    return render("player.html", saved=True, reel=reel, parts=parts, command="")
+    return render("player.html", saved=True, reel=reel, parts=parts, step=None)
 
 
 def _engine_player(reel: Reel, nonce: str) -> dict[str, str]:

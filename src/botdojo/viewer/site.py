@@ -16,9 +16,8 @@ from botdojo.arena.store import Store
 from botdojo.core.errors import UserError
 from botdojo.core.replay import Replay
 from botdojo.viewer import charts
-from botdojo.viewer.comparison import comparable_bots
 from botdojo.viewer.game_list import Conditions, Count, GamesQuery, conditions, list_games
-from botdojo.viewer.next_steps import command, next_steps
+from botdojo.viewer.next_steps import compare_step, next_steps
 from botdojo.viewer.pages import data_url, player_page, render
 from botdojo.viewer.reel import Reel
 from botdojo.viewer.server import new_app, part_response
@@ -76,9 +75,8 @@ def results_app(folder: Path) -> FastAPI:
             found = store.run(run)
             played, trail = store.game(found.id, game), _trail(found)
             if reel := reel_of(store, found, game):
-                comparable = comparable_bots(found.plan, played)
-                compare = command("compare", found.id, "--game", played.id) if comparable else ""
-                return HTMLResponse(player_page(reel, trail=trail, command=compare))
+                step = compare_step(found, played)
+                return HTMLResponse(player_page(reel, trail=trail, step=step))
         again = reports.play_command(found.plan, played)
         return HTMLResponse(render("game.html", game=played, command=again, trail=trail))
 

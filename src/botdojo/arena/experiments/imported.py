@@ -21,6 +21,7 @@ MAX_FILES = 10_000
 
 class Imported(Match):
     name = "import"
+    imported = True
 
     @classmethod
     def carry_out(cls, store: Store, run: Run, inputs: RunInputs, playing: Playing) -> None:

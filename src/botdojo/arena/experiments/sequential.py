@@ -149,7 +149,7 @@ def run_closing_test(
         contender.entrant = entrant  # A test of format 1 does not hold its own.
     findings = run.findings
     findings.confirmation = test.id
-    findings.headline = f"Run {test.id} is testing the candidate on fresh seeds"
+    findings.headline = f"The candidate has not finished its test on fresh seeds (run {test.id})."
     store.save(run)
     with store.claim(test.id):
         if not test.finished:

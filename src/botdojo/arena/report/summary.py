@@ -114,6 +114,8 @@ class Report(msgspec.Struct, kw_only=True):
     """Whether the games without a fault would not bear the headline out."""
     paired: bool
     """False if the referee ignored seeds, so that each game counts alone."""
+    imported: bool = False
+    """Whether the games were played elsewhere. `seed`, `seconds` and `paired` then say nothing."""
     headline: str
     """The conclusion of the whole run, in a sentence."""
     bots: list[BotSummary]

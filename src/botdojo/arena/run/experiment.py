@@ -35,6 +35,8 @@ class Experiment(ABC):
     """The replays to keep, unless the user chooses."""
     ends_run = True
     """Whether its last round finishes the run."""
+    imported = False
+    """Whether its games were played elsewhere, by bots of which we have only the names."""
     quiet = False
     """Whether its games leave the progress bar to the run that they are part of."""
     lookahead = 2000
