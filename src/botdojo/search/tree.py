@@ -41,7 +41,7 @@ _UNTRIED_PENALTY = 0.2
 _LONE_SCALE = 1.25
 """Of the range of a lone player's scores. With no rival, one lucky line outweighs a poor mean."""
 _MOST_NODES, _MOST_KEPT = 1 << 22, 1 << 18
-_TABULATED = 1 << 10
+_TABULATED, _SHIFT = 1 << 10, 7
 
 
 class Tree(NamedTuple):
@@ -127,11 +127,20 @@ def keep_subtree(tree: Tree, index: int, root: int) -> None:
 
 
 @kernel
-def _root_log(visits: int) -> float:
-    return math.sqrt(math.log(visits + 1))
+def _root_log_of(shifts: int, top: int) -> float:
+    return math.sqrt(math.log((top << _SHIFT * shifts) + 1))
 
 
-_ROOT_LOG = tabulate(_root_log, "f4", _TABULATED)
+_ROOT_LOG = tabulate(_root_log_of, "f4", 4, _TABULATED)
+
+
+@inlined
+def _root_log(visits: int) -> Any:
+    """The square root of the logarithm, to within 1%, from the count's highest bits."""
+    shifts = 0
+    while visits >= _TABULATED:
+        visits, shifts = visits >> _SHIFT, shifts + 1
+    return _ROOT_LOG[shifts, visits]
 
 
 class Bandit(NamedTuple):
@@ -184,17 +193,17 @@ def bandit(model: Model, evaluator: Evaluator) -> Bandit:
         visits = node["visits"]
         if guided:
             return np.float32(params["puct"] * spread(work) * math.sqrt(visits + 1))
-        root_log = _ROOT_LOG[visits] if visits < _TABULATED else np.float32(_root_log(wide(visits)))
-        return np.float32(params["exploration"] * spread(work) * root_log)
+        return np.float32(params["exploration"] * spread(work) * _root_log(wide(visits)))
 
     @inlined
     def update(node: Record, value: float) -> None:
         node["visits"] += 1
         if not node["proven"]:
-            visits = np.float32(node["visits"])
+            share = np.float32(1) / np.float32(node["visits"])
             mean = node["mean"] if node["visits"] > 1 else np.float32(0)
-            node["mean"] = mean + (np.float32(value) - mean) / visits
-            node["bonus"] = node["prior"] / (visits + np.float32(1) if guided else np.sqrt(visits))
+            node["mean"] = mean + (np.float32(value) - mean) * share
+            fading = np.float32(1) / np.float32(node["visits"] + 1) if guided else np.sqrt(share)
+            node["bonus"] = node["prior"] * fading
 
     return Bandit(expand, urge, update, _judging(model, evaluator))
 

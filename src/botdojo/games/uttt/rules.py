@@ -110,8 +110,9 @@ def mark(state: Record, player: int, board: int, cell: int) -> None:
 
 @inlined
 def step(state: Record, move: int) -> None:
-    mark(state, to_move(state), move // 9, move % 9)
-    state["last"], state["turn"] = move, state["turn"] + 1
+    state["last"] = move
+    mark(state, to_move(state), state["last"] // 9, state["last"] % 9)
+    state["turn"] += 1
 
 
 @inlined
@@ -182,18 +183,21 @@ CELL_BY_LOT = tabulate(cell_by_lot, "u1", ALL + 1, LOTS)
 
 @kernel
 def playout(state: Record, rng: Record) -> None:
-    """A random cell of a random open board. It is `step`, with the state in registers."""
+    """A random open board, and there a cell that wins the game, or else a random one."""
     player, boards = to_move(state), ALL ^ wide(state["closed"])
     own, rival = wide(state["won"][player]), wide(state["won"][1 - player])
     board, turn = wide(state["last"] % 9 if state["turn"] else 9), wide(state["turn"])
-    empties = local(EMPTIES)["by_board"]
+    empties, lots = local(EMPTIES)["by_board"], 0  # One random number gives five lots.
     for each in range(9):
         empties[each] = empty_cells(state, each)
-    while boards and not has_line(rival):
-        lots = below(rng, LOTS * LOTS)
+    while boards:
         if not boards >> board & 1:
-            board = wide(CELL_BY_LOT[boards, lots // LOTS])
+            board = wide(CELL_BY_LOT[boards & ALL, below(rng, LOTS)])
         marks, empty = wide(state["marks"][turn & 1, board]), wide(empties[board])
+        if (COMPLETING[marks] & empty) * (COMPLETING[own & ALL] >> board & 1):
+            own, rival, turn = rival, own | 1 << board, turn + 1
+            break
+        lots = lots // LOTS if lots >= LOTS * LOTS else below(rng, LOTS**5) + LOTS**5
         cell = wide(CELL_BY_LOT[empty, lots % LOTS])
         wins = COMPLETING[marks] >> cell & 1
         state["marks"][turn & 1, board], empties[board] = marks | 1 << cell, empty ^ 1 << cell
