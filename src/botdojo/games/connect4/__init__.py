@@ -1,4 +1,4 @@
-"""Connect Four, as a rules file. See docs/games/connect4.md."""
+"""Connect Four, as a rules file. See docs/rules.md."""
 
 from botdojo.rules.game import declare
 

@@ -1,4 +1,4 @@
-"""Ultimate tic-tac-toe (CodinGame), as a rules file. See docs/games/uttt.md."""
+"""Ultimate tic-tac-toe (CodinGame), as a rules file. See docs/rules.md."""
 
 from botdojo.rules.game import declare
 
