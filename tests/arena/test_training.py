@@ -48,12 +48,14 @@ def test_self_play_learns_nim():
     Path("after.safetensors").write_bytes(trainer.network_file())
     assert winning_share("before.safetensors") < 0.5
     assert winning_share("after.safetensors") > 0.95
+    botdojo.train(NIM, net="after.safetensors", seconds=0.01, output="on.safetensors", **QUICK)
+    assert winning_share("on.safetensors") > 0.8
 
 
-def test_a_run_that_is_killed_goes_on_from_its_checkpoint(project):
+def test_a_run_that_is_killed_goes_on_from_its_checkpoint(home):
     words = ["train", NIM, "--time", "8s", "--workers", "1", "--max-games", "2", "--width", "64"]
     with subprocess.Popen([sys.executable, "-m", "botdojo", *words]) as process:
-        wait_until(lambda: list(project.rglob("checkpoint.safetensors")), seconds=600)
+        wait_until(lambda: list(home.rglob("checkpoint.safetensors")), seconds=300)
         process.send_signal(signal.SIGKILL)
     stopped = botdojo.report(1)
     assert stopped.games and not stopped.finished and not stopped.output
@@ -96,6 +98,7 @@ def test_stored_games_give_arrays_and_a_network():
         ("ants", {}, "no rules file"),
         (NIM, {"output": "nowhere/net.safetensors"}, "Cannot write"),
         (NIM, {"output": NIM}, "there already"),
+        (NIM, {"net": NIM}, "not a network"),
         (NIM, {"nodes": 0}, "--nodes must be"),
         (NIM, {"seconds": 0}, "more than nothing"),
     ],
@@ -103,3 +106,18 @@ def test_stored_games_give_arrays_and_a_network():
 def test_mistakes_are_refused_before_any_training(game, options, words):
     with pytest.raises(botdojo.UserError, match=words):
         botdojo.train(game, **options)
+
+
+def test_kaggles_games_give_the_positions_of_the_rules_file_and_no_other_games():
+    pytest.importorskip("kaggle_environments")
+    match = botdojo.match("kaggle:connectx", "idle", "idle", games=2, keep="all", workers=1)
+    positions = botdojo.positions("connect4", match.run)
+    open_columns = (np.flatnonzero(legal) for legal in positions.legal[:, 0])
+    nearest_centre = [min(columns, key=lambda column: abs(column - 3)) for columns in open_columns]
+    assert len(nearest_centre) > 12 and positions.moves[:, 0].tolist() == nearest_centre
+    assert (positions.players == positions.states["turn"] % 2).all()
+    with pytest.raises(botdojo.UserError, match="another game"):
+        botdojo.positions(NIM, match.run)
+    own = botdojo.match("connect4", "idle", "random", games=2, keep="all", workers=1)
+    with pytest.raises(botdojo.UserError, match="another game"):
+        botdojo.positions(NIM, own.run)

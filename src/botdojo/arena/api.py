@@ -164,6 +164,7 @@ def train(
     seconds: float | None = None,
     output: str | Path | None = None,
     sources: Sequence[int | str] = (),
+    net: str | Path | None = None,
     nodes: int | None = None,
     width: int | None = None,
     max_games: int | None = None,
@@ -171,11 +172,14 @@ def train(
 ) -> Report:
     """Learn a network from the games of the runs in `sources`, and then by self-play for `seconds`.
 
-    It is written to `output`, and tested against plain `mcts` in at most `max_games` games.
+    It starts from nothing, or from the file `net`. It is written to `output`, and tested against
+    plain `mcts` in at most `max_games` games.
     """
     runs = [sources] if isinstance(sources, int | str) else sources
     lesson = training.check_lesson(runs, nodes, width, str(output or ""), max_games)
     rules = stored_games.rules_of(referees.find_referee(game))
+    if net:
+        lesson = training.going_on_from(lesson, rules, str(net))
     rival = f"{training.RIVAL}:clock={training.clock_for(rules, training.TEST_SECONDS)}"
     seconds = TRAINING_SECONDS if seconds is None and not runs else seconds
     details = {"seconds": seconds, "exact": False, "lesson": lesson, "question": Question()}

@@ -75,6 +75,8 @@ class Lesson(msgspec.Struct):
     folder: str
     """Where the command was given, which `output` is a path from."""
     test_games: int
+    net: str = ""
+    """A network to go on from, as a path from `folder`."""
 
 
 class Conditions(msgspec.Struct, kw_only=True):

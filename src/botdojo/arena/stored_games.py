@@ -6,6 +6,7 @@ from typing import Any
 from botdojo.arena.store import Store
 from botdojo.core.errors import UserError
 from botdojo.core.game import load
+from botdojo.core.registry import KAGGLE
 from botdojo.core.replay import Replay
 from botdojo.play.referees import AnyReferee, find_referee
 from botdojo.play.replays.files import open_playback
@@ -41,8 +42,8 @@ def transcripts(store: Store, runs: Sequence[int]) -> Iterator[list[Any]]:
         for game in store.games(run):
             if not (game.result.void or game.result.faulty) and (path := store.replay(run, game)):
                 replay = Replay.load(path)
-                seats = range(len(replay.seats))
-                yield [transcript(_turns(replay, seat), _result(replay, seat)) for seat in seats]
+                seats, kaggle = range(len(replay.seats)), replay.result.game.startswith(KAGGLE)
+                yield [transcript(_turns(replay, s), _result(replay, s), kaggle) for s in seats]
 
 
 def _turns(replay: Replay, seat: int) -> list[tuple[bytes, bytes]]:

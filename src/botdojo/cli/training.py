@@ -21,6 +21,9 @@ def train(
         list[str] | None,
         typer.Option("--from", metavar="RUN...", help="Learn these runs' games first, or only."),
     ] = None,
+    net: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Go on from this network, not from nothing.")
+    ] = None,
     nodes: Annotated[int | None, typer.Option(help="To search for a move of self-play.")] = None,
     width: Annotated[int | None, typer.Option(help="Of the network's first layer.")] = None,
     max_games: Annotated[int | None, typer.Option(help="Of the closing test.")] = None,
@@ -37,7 +40,13 @@ def train(
     """
     from botdojo.arena import api
 
-    lesson = {"sources": sources or (), "nodes": nodes, "width": width, "output": output}
+    lesson = {
+        "sources": sources or (),
+        "net": net,
+        "nodes": nodes,
+        "width": width,
+        "output": output,
+    }
     budget = {"seconds": None if time is None else seconds_in(time), "max_games": max_games}
     options = {"seed": seed, "players": counts_in(players) if players else None, "note": note}
     conduct(json, api.train, game, workers=workers, cluster=cluster, **lesson, **budget, **options)

@@ -62,6 +62,11 @@ def quantised(rules: Rules, parameters: Parameters) -> Record:
     return weights
 
 
+def unquantised(weights: Record) -> Parameters:
+    names = weights.dtype.names
+    return {name: np.array(weights[name] / _UNITS.get(name, 1), np.float32) for name in names}
+
+
 def _rounded(array: Any, unit: int, rounding: Callable[[Any], Any] = jnp.round) -> Any:
     return array + jax.lax.stop_gradient(rounding(array * unit) / unit - array)
 

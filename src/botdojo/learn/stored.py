@@ -1,17 +1,20 @@
 """The positions of recorded games, read as a bot would have read them: through the protocol."""
 
 import functools
-import io
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from botdojo.core.errors import UserError
 from botdojo.core.jit import Array, Record, entry
-from botdojo.core.text import new_text, read_from, take_text
+from botdojo.core.text import new_text, take_text
 from botdojo.learn.examples import SHARES, describing, example_type
+from botdojo.rules.check import read_input
 from botdojo.rules.contract import Rules
-from botdojo.rules.simulator import simulator_of
+from botdojo.rules.simulator import Simulator, Situation, simulator_of
+from botdojo.rules.wire import UNKNOWN_PLAYER
 from botdojo.search.model import NO_MOVE
 
 
@@ -22,6 +25,8 @@ class Transcript(NamedTuple):
     """Each input, and the reply."""
     result: float
     """From -1 (last) to 1 (first)."""
+    kaggle: bool = False
+    """Whether its inputs and replies are Kaggle's JSON."""
 
 
 class Positions(NamedTuple):
@@ -35,7 +40,7 @@ class Positions(NamedTuple):
     legal: Array
     """`bool[row, unit, move]`, for the player's own units."""
     moves: Array
-    """`[row, unit]`: what was played, or -1."""
+    """`[row, unit]`: what the bot chose, or -1."""
     results: Array
     """How the game ended for the player, from -1 (last) to 1 (first)."""
 
@@ -75,19 +80,46 @@ def _read(rules: Rules, transcript: Transcript) -> Array:
 
 def _turns(rules: Rules, transcript: Transcript) -> Iterator[tuple[Record, list[list[int]]]]:
     """Each `TURN` with its moves, and the legal ones, up to any reply that names none."""
-    simulator, text, reply = simulator_of(rules), new_text(), new_text()
-    turn = np.zeros(1, rules.TURN)[0]
+    simulator, reply, turn = simulator_of(rules), new_text(), np.zeros(1, rules.TURN)[0]
+    turn["player"] = UNKNOWN_PLAYER
     for data, said in transcript.turns:
-        read_from(io.BufferedReader(io.BytesIO(data)), text, lambda: rules.read_turn(text, turn))
-        now = simulator.survey(turn["state"])
-        units, lines = now.moving_units(turn["player"]), said.splitlines()
-        moves = [simulator.move_named(now, *pair) for pair in zip(units, lines, strict=False)]
+        now = _take_input(simulator, transcript, data, turn)
+        units = now.moving_units(turn["player"])
+        name = _kaggle_move if transcript.kaggle else Simulator.move_named
+        moves = [
+            name(simulator, now, *pair) for pair in zip(units, said.splitlines(), strict=False)
+        ]
         if None in moves or len(moves) < len(units):
             return
+        turn["moves"] = NO_MOVE
         turn["moves"][units] = moves
         yield turn, now.legal
         rules.write_turn(reply, turn)
         take_text(reply)
+
+
+def _take_input(simulator: Simulator, game: Transcript, data: bytes, turn: Record) -> Situation:
+    """With every check on, since a user may name the runs of any game."""
+    rules = simulator.rules
+    try:
+        text = data
+        if game.kaggle:
+            configuration = json.loads(game.turns[0][0])["configuration"]
+            text = rules.file.kaggle_input(json.loads(data)["observation"], configuration).encode()
+        turn["player"] = read_input(simulator, text, turn["state"], int(turn["player"]))
+        if turn["player"] in range(rules.MAX_PLAYERS):
+            return simulator.survey(turn["state"])
+    except (UserError, ValueError, LookupError, AttributeError):
+        pass
+    raise UserError(f"Those runs are of another game: these rules cannot read {data[:80]!r}.")
+
+
+def _kaggle_move(simulator: Simulator, now: Situation, unit: int, said: bytes) -> int | None:
+    action_of, played = getattr(simulator.rules.file, "kaggle_action", int), json.loads(said)
+    moves = simulator.replies(now, unit).items()
+    return next(
+        (move for words, move in moves if action_of(b" ".join(words).decode()) == played), None
+    )
 
 
 @functools.cache

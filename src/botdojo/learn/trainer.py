@@ -47,6 +47,9 @@ class Trainer:
         self._rng = np.random.default_rng(seed % 2**63)
         self._owed = 0
 
+    def start_from(self, weights: Record) -> None:
+        self._learner = self._learner._replace(parameters=model.unquantised(weights))
+
     def warm_up(self) -> None:
         """Compile the gradient steps."""
         model.fit(self.rules, self._learner, np.zeros(_FIT, example_type(self.rules)), 0.0)

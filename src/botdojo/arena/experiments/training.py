@@ -41,6 +41,7 @@ TEST_SECONDS = 0.02
 _NODES, _TEST_GAMES = 32, 400
 _LEARN = "botdojo.learn"
 """Its modules are loaded by name, since they bring in Numba and JAX."""
+_READ_WEIGHTS = "botdojo.rules.weights:read_weights"
 _CHECKPOINT, _NETWORK = "checkpoint.safetensors", "network.safetensors"
 _CHECKPOINT_SECONDS, _SHOW_SECONDS, _BATCH_SECONDS = 20, 1, 0.7
 _MILESTONES, _MILESTONE_SECONDS, _MEASURING_SHARE = 12, 30, 0.05
@@ -74,6 +75,13 @@ def check_lesson(
     return Lesson(sources, nodes or _NODES, width, output, str(Path.cwd()), games or _TEST_GAMES)
 
 
+def going_on_from(lesson: Lesson, rules: Any, net: str) -> Lesson:
+    width = len(load(_READ_WEIGHTS)(rules, net)["first_bias"])
+    if lesson.width not in (None, width):
+        raise UserError(f"{net} has a width of {width}. Leave --width out to go on from it.")
+    return msgspec.structs.replace(lesson, net=net, width=width)
+
+
 def clock_for(rules: Any, seconds: float) -> float:
     """The `clock` parameter that gives a bot so long for a move."""
     return round(min(max(seconds / float(rules.TURN_SECONDS), 0.01), 0.85), 3)
@@ -103,9 +111,9 @@ class Training(Experiment):
         assert lesson is not None
         if (test := closing_test(store, run)) is None:
             _Learning(store, run, inputs, playing).learn()
-            output = Path(lesson.folder, lesson.output or f"{run.plan.game}-{run.id}.safetensors")
-            write_atomically(output, network.read_bytes())
-            run.findings.output = lesson.output or output.name
+            output = lesson.output or f"{Path(run.plan.game).stem}-{run.id}.safetensors"
+            write_atomically(Path(lesson.folder, output), network.read_bytes())
+            run.findings.output = output
         rival = run.plan.bots[1].entrant
         name = varied(rival, {"net": str(network)}).name.replace(str(network), run.findings.output)
         learnt = dataclasses.replace(varied(rival, {"net": str(network)}), name=name)
@@ -187,6 +195,9 @@ class _Learning:
     def _restore(self) -> bool:
         if not (path := self._folder / _CHECKPOINT).exists():
             self._run.seconds = 0.0
+            if self._lesson.net:
+                net = Path(self._lesson.folder, self._lesson.net)
+                self._trainer.start_from(load(_READ_WEIGHTS)(self._rules, net))
             return False
         try:
             self._trainer.restore(path.read_bytes())
