@@ -3,5 +3,9 @@
 from botdojo.rules.game import declare
 
 GAME = declare(
-    "connect4", "Connect Four, which Kaggle calls ConnectX", f"{__name__}.rules", kaggle="connectx"
+    "connect4",
+    "Connect Four, which Kaggle calls ConnectX",
+    f"{__name__}.rules",
+    network="champion.safetensors",
+    kaggle="connectx",
 )

@@ -3,5 +3,9 @@
 from botdojo.rules.game import declare
 
 GAME = declare(
-    "uttt", "Ultimate tic-tac-toe (CodinGame)", f"{__name__}.rules", starters=f"{__name__}.starters"
+    "uttt",
+    "Ultimate tic-tac-toe (CodinGame)",
+    f"{__name__}.rules",
+    network="champion.safetensors",
+    starters=f"{__name__}.starters",
 )
