@@ -3,9 +3,10 @@
 import pytest
 
 from botdojo.games.codeside import GAME
+from botdojo.games.codeside.bots.champion import goals
 from botdojo.games.codeside.bots.champion.outlook import TERMS
 from botdojo.games.codeside.playback import CodeSidePlayback
-from botdojo.games.codeside.protocol import Item, Weapon
+from botdojo.games.codeside.protocol import Item, UnitAction, Weapon
 from botdojo.games.codeside.sketch import sketch
 from botdojo.play.local import play_here
 from tests.codeside.positions import PISTOL, ROCKET, hall, play
@@ -55,6 +56,30 @@ LEDGE = """
     #.........a#
     ############
 """
+ATTIC = "\n".join(
+    [
+        "##################",
+        *["#................#"] * 3,
+        *["#....#......#....#"] * 4,
+        "#....#A..p..#....#",
+        "#..############..#",
+        *["#................#"] * 9,
+        "#.....a..........#",
+        "##################",
+    ]
+)
+
+
+@pytest.mark.parametrize("pause", [goals._SWAP_PAUSE, 0])
+def test_an_enemy_that_jumps_below_does_not_keep_it_dithering_over_a_weapon(pause, monkeypatch):
+    def shadow(seen):
+        enemy, me = seen.enemies[0], seen.my_units[0]
+        return {enemy.id: UnitAction(velocity=60 * (me.x - enemy.x), jump=seen.tick > 20)}
+
+    monkeypatch.setattr(goals, "_SWAP_PAUSE", pause)
+    seen = sketch(ATTIC, A={"weapon": Item.RIFLE})
+    seen, _ = play(seen, 300, shadow, until=lambda seen: seen.my_units[0].y < 10, nodes=1500)
+    assert (seen.my_units[0].y < 10) == bool(pause)
 
 
 @pytest.mark.parametrize("toll", [20, 0])

@@ -21,6 +21,8 @@ _LOYALTY = 3.0
 """Moves taken off for the item that the unit was already after, so that it does not dither."""
 _SAFE_TO_SWAP = 12.0
 """A new weapon cannot fire for a while, so no enemy should be nearer than this."""
+_SWAP_PAUSE = 200
+"""Ticks until it tries again, or an enemy at just that distance would send it to and fro."""
 _CANDIDATES = 3
 _FAR_PACK = 60
 
@@ -49,6 +51,8 @@ class Navigator:
         """By unit, the ticks that it has hunted with mines since the lead last changed."""
         self._unarmed: Counter[int] = Counter()
         """The same for the ticks that it has been after its first weapon."""
+        self._next_swap: Counter[int] = Counter()
+        """By unit, the tick from which it may go for a better weapon."""
         self._lead = 0
         self._packs: list[int] = []
         self._items: list[int] = []
@@ -133,6 +137,10 @@ class Navigator:
         if unit.weapon is None:
             return handicaps
         if any(abs(e.x - unit.x) + abs(e.y - unit.y) < _SAFE_TO_SWAP for e in seen.enemies):
+            if (goal := self.goals.get(unit.id)) and goal.kind == "weapon":
+                self._next_swap[unit.id] = seen.tick + _SWAP_PAUSE
+            return {}
+        if seen.tick < self._next_swap[unit.id]:
             return {}
         held, moves = by_kind[unit.weapon.kind], self._moves[unit.id]
         return {box: cost for box, cost in handicaps.items() if cost + moves[box] < held}
