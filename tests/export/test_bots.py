@@ -1,6 +1,7 @@
 """Whole bots, translated and proved."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ from botdojo.export import export_bot, toolchain
 from botdojo.export.submission import MOST_CHARACTERS
 
 pytestmark = pytest.mark.skipif(not toolchain.cpp_compiler(), reason="there is no C++ compiler")
+SITES_COMPILER = shutil.which("x86_64-linux-gnu-g++-11")
 TRON = str(Path(__file__).parents[2] / "examples" / "tron.py")
 OWN_BOT = """\
 import numpy as np
@@ -58,6 +60,8 @@ def test_a_built_in_bot_fits_and_gives_the_same_replies(game, bot, tmp_path):
     assert exported.verified_turns >= 40
     assert exported.characters <= MOST_CHARACTERS
     assert not any("comments" in note for note in exported.notes)
+    if SITES_COMPILER:  # Only for x86-64 is the file's target pragma read.
+        toolchain.build([SITES_COMPILER, *toolchain.SITE_FLAGS], tmp_path / "bot.cpp")
 
 
 def test_a_users_own_kernels_export_with_their_parameters(own, tmp_path):

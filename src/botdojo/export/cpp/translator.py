@@ -19,12 +19,14 @@ _PRAGMAS = """\
 // wrap, and a product is rounded before it is added.
 #ifndef __clang__
 #pragma GCC optimize("O3,inline,omit-frame-pointer,wrapv,no-math-errno,fp-contract=off")
-#ifdef __x86_64__
-#pragma GCC target("avx2,bmi,bmi2,lzcnt,popcnt")
-#endif
 #endif
 #define INLINE inline __attribute__((always_inline))
 """
+_TARGET = """\
+#if defined __x86_64__ && !defined __clang__
+#pragma GCC target("avx2,bmi,bmi2,lzcnt,popcnt")
+#endif"""
+"""It follows the prelude, which GCC could not otherwise inline where it initialises globals."""
 _DECLARED = re.compile(r"^(?:struct|using) (\w+)|^(?![/ }]).*?(\w+)(?:\(| \{$)", re.MULTILINE)
 """What a paragraph of the prelude defines."""
 _ITSELF = "\0"
@@ -104,6 +106,7 @@ class Translator:
             "\n".join(map(comment, title)),
             _PRAGMAS + "\nnamespace { namespace bot {",
             *self._needed(body + system + ending),
+            _TARGET,
             body,
             "} }",
             system,
