@@ -96,7 +96,7 @@ def test_each_convention_ranks_bots_whose_paths_have_spaces(worker, protocol):
     assert result.void == ""
     assert [player.rank for player in result.players] == [2, 1]
     assert result.seeded == (protocol not in ("psyleague", "relayed"))
-    assert result.facts == ({} if protocol == "relayed" else {"size": 9})
+    assert result.facts == ({"relayed": {}, "halite": {"width": 9}}.get(protocol, {"size": 9}))
     if protocol in ("brutaltester", "relayed"):
         assert result.players[1].facts == {"factor": 5}
     assert [p.rank for p in sums(worker, "./weak bot", "./weak bot").result.players] == [1, 1]

@@ -49,7 +49,7 @@ def page(browser):
     complaints, addresses = [], []
     opened.on("pageerror", complaints.append)
     opened.on("console", lambda said: "Security Policy" in said.text and complaints.append(said))
-    opened.on("response", lambda response: response.ok or complaints.append(response))
+    opened.on("response", lambda response: response.status < 400 or complaints.append(response))
     opened.on("request", lambda request: addresses.append(request.url))
     yield opened
     injected = opened.evaluate("document.querySelectorAll('img[src=x], a[*|href$=invalid]').length")

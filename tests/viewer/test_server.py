@@ -2,6 +2,7 @@
 
 import contextlib
 import html
+import logging
 import re
 
 import httpx
@@ -172,3 +173,10 @@ def test_it_listens_on_loopback_and_says_when_its_port_is_taken():
         assert host == "127.0.0.1"
         with pytest.raises(UserError, match="it is in use"), serving(replay_app(walk()), int(port)):
             pass
+
+
+def test_serving_leaves_the_callers_log_handlers_open(tmp_path):
+    with contextlib.closing(logging.FileHandler(tmp_path / "log")) as handler:
+        with serving(replay_app(walk()), 0):
+            pass
+        assert handler.stream is not None

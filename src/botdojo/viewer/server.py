@@ -76,7 +76,9 @@ def replay_app(replay: Replay, comparison: Comparison | None = None) -> FastAPI:
 def serving(app: FastAPI, port: int | None = None) -> Iterator[str]:
     """Serve in the background and give the address: by default the usual port, if it is free."""
     with _listen(port) as listener:
-        server = uvicorn.Server(uvicorn.Config(app, log_level="error", ws="none", lifespan="off"))
+        # Uvicorn's own logging set-up would close every handler that the caller has.
+        config = uvicorn.Config(app, log_config=None, log_level="error", ws="none", lifespan="off")
+        server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:
