@@ -61,7 +61,9 @@ class Champion(Bot[Observation, Action]):
     @classmethod
     def warm_up(cls) -> None:
         seen = sketch(_WARM_UP, A={"weapon": Item.PISTOL})
-        cls.create().act(seen, Budget(nodes=100))
+        bot = cls.create()
+        bot.act(seen, Budget(nodes=100))
+        bot._atlas.field((0,), blocked=(1,))  # A way round a unit.
         Model(seen.arena).step({})
 
     def act(self, observation: Observation, budget: Budget) -> Action:
