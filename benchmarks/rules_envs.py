@@ -4,7 +4,8 @@
 
 Both replay the same random legal actions, chosen beforehand, and restart the games that end. Each
 call is one step of every game, as a learner makes it. pgx is also timed with all its steps inside
-one `lax.scan`, where no policy outside JAX could act.
+one `lax.scan`, where no policy outside JAX could act. On a busy machine, give `--cpu` to
+count CPU time, and run it under `taskset -c 0`.
 """
 
 import argparse
@@ -17,15 +18,17 @@ from collections.abc import Callable
 import numpy as np
 
 STEPS, REPEATS = 100, 7
+CPU = ["--cpu"] * ("--cpu" in sys.argv)
+now = time.process_time if CPU else time.perf_counter
 
 
 def steps_a_second(run: Callable[[], object], steps: int) -> float:
     """The best of several runs, since a shared machine only ever slows one."""
     seconds = []
     for _ in range(REPEATS):
-        start = time.perf_counter()
+        start = now()
         run()
-        seconds.append(time.perf_counter() - start)
+        seconds.append(now() - start)
     return steps / min(seconds)
 
 
@@ -76,7 +79,9 @@ def compare(games: int, python: str | None) -> None:
     if python:
         with tempfile.NamedTemporaryFile(suffix=".npy") as file:
             np.save(file.name, actions)
-            said = subprocess.check_output([python, __file__, "--as-peer", file.name], text=True)
+            said = subprocess.check_output(
+                [python, __file__, "--as-peer", file.name, *CPU], text=True
+            )
         for name, rate in zip(("pgx", "scanned"), map(float, said.split()), strict=True):
             line += f"; {name} {rate / 1e6:.2f} ({ours / rate:.1f} times)"
     print(line, flush=True)
@@ -85,6 +90,7 @@ def compare(games: int, python: str | None) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", help="a Python that has pgx")
+    parser.add_argument("--cpu", action="store_true", help="count CPU time, not wall time")
     parser.add_argument("--as-peer", help=argparse.SUPPRESS)
     parser.add_argument("--games", type=int, nargs="+", default=[256, 4096, 32768])
     options = parser.parse_args()
