@@ -20,7 +20,7 @@ def install(scratch: Path) -> Path:
     uv = [sys.executable, "-m", "uv", "--quiet"]
     subprocess.run([*uv, "build", "--wheel", "--out-dir", scratch, ROOT], check=True)
     subprocess.run([*uv, "venv", "--python", sys.executable, scratch / "venv"], check=True)
-    packages = [*scratch.glob("*.whl"), "pytest"]
+    packages = [*(f"{wheel}[train]" for wheel in scratch.glob("*.whl")), "pytest"]
     subprocess.run([*uv, "pip", "install", "--python", scratch / "venv", *packages], check=True)
     return scratch / "venv" / "bin"
 
