@@ -15,6 +15,7 @@ CLANG_FLAGS = ("-O3", "-fwrapv", "-ffp-contract=off", "-fno-math-errno")
 """What a translated file's pragmas ask of GCC. Clang does not read them."""
 ZIG = (sys.executable, "-m", "ziglang", "cc", "-std=gnu++17", "-fno-exceptions", "-fno-rtti", "-w")
 """Clang for any machine. Not `c++`, which would first spend minutes building the C++ library."""
+NO_COMPILER = "It could not be checked, as there is no C++ compiler. Install g++."
 _MOST_LINES = 12
 
 

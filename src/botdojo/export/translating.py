@@ -28,7 +28,7 @@ def translate(game_name: str, entrant: Entrant, site: str, name: str, turns: int
         def recorded() -> list[proof.Transcript]:
             return proof.record_games(game, lambda seed: kind.create(seed=seed, **params), turns)  # type: ignore[arg-type]
 
-        title = f"{kind.__name__}, a bot for {Path(game.name).stem}."
+        title = f"{kind.__name__}, a bot for {Path(game.name.removesuffix('/rules.py')).stem}."
         source = Path(folder, "bot.cpp")
         if site == "kaggle":
             agent = kaggle.Agent(bot, name)
@@ -42,5 +42,5 @@ def translate(game_name: str, entrant: Entrant, site: str, name: str, turns: int
             verified = proof.check_replies([str(toolchain.build(compiler, source))], recorded())
             notes.append(proof.claim(verified))
         else:
-            notes.append("It could not be checked, as there is no C++ compiler. Install g++.")
+            notes.append(toolchain.NO_COMPILER)
         return Submission(text.encode(), characters(text), verified, notes)

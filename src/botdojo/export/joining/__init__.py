@@ -64,7 +64,7 @@ def _try(game: str, joined: Path, original: Entrant) -> tuple[int, str]:
     bot = str(joined)
     if joined.suffix.lower() in (".cpp", ".cc", ".cxx"):
         if not (compiler := toolchain.cpp_compiler()):
-            return 0, "It could not be checked, as there is no C++ compiler. Install g++."
+            return 0, toolchain.NO_COMPILER
         try:
             bot = shlex.quote(str(toolchain.build(compiler, joined)))
         except UserError:
