@@ -112,6 +112,15 @@ def test_a_revision_of_a_source_has_its_own_includes():
     assert scores("five", "five:N=6") == [5, 6]
 
 
+def test_a_shell_script_brings_the_files_that_it_names_without_quotes():
+    script = '. ./one.sh\npython3 "$(dirname "$0")"/add.py $ONE $(cat weight) 2> debug.txt'
+    add = "import sys\nfrom n import N\nprint(N + sum(map(int, sys.argv[1:])))"
+    write({"bot.sh": script, "add.py": add, "one.sh": "ONE=1", "weight": "10", "n.py": "N = 100"})
+    commit()
+    write({"one.sh": "ONE=2", "weight": "20", "n.py": "N = 200"})
+    assert scores("bot.sh", "bot.sh@HEAD") == [222, 111]
+
+
 TUNED = "\ufeffGREED = 2   #  Tune 1..9\r\nprint(10 * GREED)  # caf\u00e9\r\n"
 
 

@@ -26,6 +26,8 @@ RUST_MODULE = re.compile(
 _JAVA_PACKAGE = re.compile(r"\bpackage\s+([\w.]+)\s*;")
 _JAVA_IMPORT = re.compile(r"\bimport\s+(?:static\s+)?([\w.]+)")
 _QUOTED_PATH = re.compile(r"""["']([\w./ +-]{1,200})["']""")
+_SHELL_WORD = re.compile(r"(?<![\w.+-])[\w.][\w./+-]*")
+_SHELL_CODE = (".sh", ".py", ".js", ".rb")
 
 
 @dataclass
@@ -41,9 +43,12 @@ class Reached:
     """The other files that strings in the code name."""
 
 
+_Needs = Callable[[Path, str, Reached], Iterator[Path]]
+
+
 def reach(main: Path) -> Reached:
     reached = Reached([main])
-    needs = _NEEDS.get(syntax_of(main.name) or "", _quoted_code)
+    needs = _shell_needs if main.suffix == ".sh" else _needs_of(main)
     for path in reached.code:  # It grows meanwhile.
         text = path.read_bytes().decode(ENCODING)
         for found in map(_normal, needs(path, text, reached)):
@@ -167,7 +172,24 @@ def _quoted_code(path: Path, text: str, reached: Reached) -> Iterator[Path]:
         yield from (f for f in _files(named) if f.suffix == path.suffix and name[0] != "/")
 
 
-_NEEDS: dict[str, Callable[[Path, str, Reached], Iterator[Path]]] = {
+def _shell_needs(path: Path, text: str, reached: Reached) -> Iterator[Path]:
+    """A shell script names files without quotes, and may start a script of any language."""
+    if path.suffix != ".sh":
+        yield from _needs_of(path)(path, text, reached)
+        return
+    words = _SHELL_WORD.findall(re.sub(r"(?m)(^|\s)#.*|>+\s*\S+", "", text))
+    for found in _files(_normal(reached.code[0].parent / word) for word in words):
+        if found.suffix in _SHELL_CODE:
+            yield found
+        else:
+            _add(reached.data, found)
+
+
+def _needs_of(path: Path) -> _Needs:
+    return _NEEDS.get(syntax_of(path.name) or "", _quoted_code)
+
+
+_NEEDS: dict[str, _Needs] = {
     "cpp": _cpp_needs,
     "java": _java_needs,
     "python": _python_needs,
