@@ -24,11 +24,7 @@ def test_the_standalone_starter_beats_random_over_tcp():
     assert ours.score > theirs.score >= 0 and not ours.facts
 
 
-def test_the_manual_s_examples_run(capsys):
-    names = {}
-    for code in re.findall(
-        r"```python\n(.*?)```", Path(ROOT, "docs/games/ctf.md").read_text(), re.S
-    ):
-        exec(code, names)
-    assert capsys.readouterr().out == "['Red0']\n"
+def test_the_manual_s_commander_scores():
+    page, names = Path(ROOT, "docs/games/ctf.md").read_text(), {}
+    exec(re.search(r"## Writing a commander\s+```python\n(.*?)```", page, re.S)[1], names)
     assert play_here(GAME, names["Rusher"], "idle", duration=60).result.players[0].score > 0

@@ -88,7 +88,7 @@ def test_a_copy_gets_fresh_overlays_and_keeps_the_game(botdojo, counted):
 
 
 def test_past_the_cap_on_overlays_the_last_turns_are_kept(counted, monkeypatch):
-    for module in ("journal", "rerun"):
+    for module in ("process.stderr", "replays.rerun"):
         monkeypatch.setattr(f"botdojo.play.{module}.MAX_GAME_BYTES", 150)
     outcome = rerun(Replay.load(counted), COUNTER, draw=True)
     assert [bool(move.overlay) for move in outcome.moves.values()] == [False] * 6 + [True] * 2
