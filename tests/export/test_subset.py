@@ -108,3 +108,17 @@ def test_what_is_outside_the_subset_is_refused_at_its_line(module_of, line, advi
     assert place == f"{module.__file__}, line {number}, cannot be exported:"
     assert quoted.strip() == line
     assert advice in reason
+
+
+def test_a_32_bit_sum_keeps_its_width_so_that_it_vectorises_and_wraps_alike(module_of, both_ways):
+    module = module_of("""
+        @kernel
+        def work(case):
+            total = np.int32(case["n"])
+            for step in range(9):
+                total = np.int32(total + 123_456_789 * case["n"])
+                case["out"][step] = total * total + (total << 20) - abs(total)
+    """)
+    expected, found, text = both_ways(module.work, sample_cases())
+    assert "i32 total" in text
+    np.testing.assert_array_equal(found["out"], expected["out"])

@@ -47,7 +47,7 @@ class Scope:
                 raise
 
     def _variable_for(self, group: Group) -> Variable:
-        kind = self._structs.variable(group.type, group.name)
+        kind = "i32" if _is_narrow(group) else self._structs.variable(group.type, group.name)
         fixed = len(group.assignments) == 1 and group.starts_assigned
         is_pointer = isinstance(group.type, types.Record) and not fixed
         if holds_references(group.type) and not (fixed or is_pointer):
@@ -97,10 +97,16 @@ class Scope:
             return Code(f"*{variable.name}", kind, level=PREFIX, reads=reads)
         if not is_number(kind):
             return Code(variable.name, kind, group.type, reads=reads)
-        code = Code(variable.name, kind, widened(group.type), reads=reads)
+        held = group.type if _is_narrow(group) else widened(group.type)
+        code = Code(variable.name, kind, held, reads=reads)
         if not (is_whole(kind) and is_whole(group.type)):
             return held_as(code, kind)
         return Code(code.text, kind, code.held, bounds=self.bounds.get(group), reads=reads)
+
+
+def _is_narrow(group: Group) -> bool:
+    """Whole numbers are held in 64 bits, but GCC vectorises a 32-bit sum only in its own type."""
+    return group.type == types.int32 and len(group.assignments) > 1 and group.place != PARAMETER
 
 
 def _encloses(outer: Place, inner: Place) -> bool:

@@ -16,9 +16,10 @@ from botdojo.export.cpp.structs import Structs
 
 _PRAGMAS = """\
 // Contests compile without optimisation, so the file asks for it. As in Numba, signed numbers
-// wrap, and a product is rounded before it is added.
+// wrap, and a product is rounded before it is added. Jammed loops would not be vectorised.
 #ifndef __clang__
-#pragma GCC optimize("O3,inline,omit-frame-pointer,wrapv,no-math-errno,fp-contract=off")
+#pragma GCC optimize("O3,inline,unroll-loops,no-loop-unroll-and-jam,omit-frame-pointer")
+#pragma GCC optimize("wrapv,no-math-errno,fp-contract=off")
 #endif
 #define INLINE inline __attribute__((always_inline))
 """
