@@ -62,7 +62,7 @@ def _line_printer() -> Callable[["Progress"], None]:
 def _describe(progress: "Progress") -> str:
     if progress.run is None:
         return progress.text
-    words = f"Run {progress.run}: {progress.games:,} games"
+    words = f"Run {progress.run}: {progress.games:,} game{'s' * (progress.games != 1)}"
     if progress.seconds_left:
         words += f", about {duration(progress.seconds_left)} left"
     return f"{words}. {progress.text}".strip()
