@@ -15,7 +15,9 @@ import msgspec
 Point = tuple[float, float]
 
 
-class _Shape(msgspec.Struct, kw_only=True, omit_defaults=True, tag_field="shape", tag=str.lower):
+class _Shape(
+    msgspec.Struct, kw_only=True, omit_defaults=True, tag_field="shape", tag=str.lower, gc=False
+):
     color: str = "ink"
     alpha: float = 1.0
     layer: str = ""

@@ -69,7 +69,7 @@ def player_page(
 def saved_page(replay: Replay, comparison: Comparison | None = None) -> str:
     """The player with the whole replay inside. Parts stay compressed until they are shown."""
     reel = Reel(replay, comparison)
-    with ThreadPoolExecutor(1) as packer:  # zlib lets the next part be drawn meanwhile.
+    with ThreadPoolExecutor() as packer:  # zlib lets the next part be drawn meanwhile.
         parts = dict(zip(reel.parts, packer.map(_packed, map(reel.part, reel.parts)), strict=True))
     return render("player.html", saved=True, reel=reel, parts=parts, step=None)
 
