@@ -88,6 +88,16 @@ def test_stored_games_give_arrays_and_a_network():
     botdojo.add(NIM, "mcts:nodes=50,net=mine.safetensors", "frozen")
     Path("mine.safetensors").write_bytes(b"not a network")
     assert botdojo.match(NIM, "frozen", "random", games=2, workers=1).faulty == 0
+    for words in (
+        ["export", NIM, "frozen", "--output", "bot.cpp", "--turns", "5"],
+        ["bot", NIM, "frozen"],
+        ["bot", NIM, "frozen:net=net.safetensors"],
+        ["play", NIM, "frozen", "random", "--replay", "game.replay"],
+        ["rerun", "game.replay", "frozen"],
+    ):
+        command = [sys.executable, "-m", "botdojo", *words]
+        done = subprocess.run(command, input="", capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
     with pytest.raises(botdojo.UserError, match=r"^mine.safetensors is damaged"):
         botdojo.match(NIM, "mcts:net=mine.safetensors", "random", workers=1)
 

@@ -9,6 +9,7 @@ from botdojo.core.registry import find_game
 from botdojo.export import kaggle, proof, toolchain
 from botdojo.export.cpp.program import translate_bot
 from botdojo.export.submission import Submission, characters, fitted
+from botdojo.play.bots.params import start_params
 from botdojo.play.serve import loaded
 from botdojo.rules.bot import KernelBot
 
@@ -22,8 +23,8 @@ def translate(game_name: str, entrant: Entrant, site: str, name: str, turns: int
                 f"The turn of {entrant.name} is plain Python that needs botdojo. What exports is a "
                 "KernelBot, or a program that imports nothing of botdojo. See docs/export.md."
             )
-        bot = kind.create(**entrant.params)  # type: ignore[arg-type]
-        params = {**entrant.params, "nodes": bot.params.nodes or proof.NODES}
+        bot = kind.create(**(params := start_params(entrant)))  # type: ignore[arg-type]
+        params["nodes"] = bot.params.nodes or proof.NODES
 
         def recorded() -> list[proof.Transcript]:
             return proof.record_games(game, lambda seed: kind.create(seed=seed, **params), turns)  # type: ignore[arg-type]

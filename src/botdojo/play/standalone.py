@@ -11,7 +11,7 @@ from botdojo.core.overlay import DRAW_VARIABLE
 from botdojo.core.referee import BuiltinBot
 from botdojo.play import referees, serve
 from botdojo.play.bots import resolve
-from botdojo.play.bots.params import file_paths
+from botdojo.play.bots.params import file_paths, start_params
 from botdojo.play.native import Native
 
 CONNECT_SECONDS = 10.0
@@ -38,7 +38,7 @@ def run_standalone(
         serve.warm_up(kind)
         if files := file_paths(entrant):
             kind.warm_up_with(**files)
-        bot = kind.create(seed=seed, draw=draw, **entrant.params)
+        bot = kind.create(seed=seed, draw=draw, **start_params(entrant))
         try:
             if address is None:
                 serve.serve(game, bot, os.fdopen(STDIN_FILENO, "rb"), replies, token)

@@ -23,9 +23,14 @@ def with_params(entrant: Entrant, values: Mapping[str, object], *, freeze: bool 
         frozen = {name: _attach(Path(str(path)), freeze) for name, path in files.items()}
     except UserError as error:
         raise UserError(f"{entrant.name}: {error}") from None
-    attachments = {name: each for name, each in entrant.attachments.items() if name not in given}
-    attachments |= frozen if freeze else {}
-    return dataclasses.replace(entrant, params={**entrant.params, **given}, attachments=attachments)
+    return overridden(entrant, given, frozen if freeze else {})
+
+
+def overridden(entrant: Entrant, values: Mapping[str, Value], frozen: dict[str, str]) -> Entrant:
+    """With values that need no more checking. A file that one of them replaces is dropped."""
+    kept = {name: each for name, each in entrant.attachments.items() if name not in values}
+    params = {**entrant.params, **values}
+    return dataclasses.replace(entrant, params=params, attachments=kept | frozen)
 
 
 def _attach(path: Path, freeze: bool) -> str:
@@ -46,6 +51,11 @@ def file_paths(entrant: Entrant) -> dict[str, str]:
         elif value and name in entrant.fields and entrant.fields[name].file:
             paths[name] = str(Path(str(value)).absolute())
     return paths
+
+
+def start_params(entrant: Entrant) -> dict[str, Value]:
+    """What to create a Python bot with."""
+    return {**entrant.params, **file_paths(entrant)}
 
 
 def varied(entrant: Entrant, values: Mapping[str, Value]) -> Entrant:

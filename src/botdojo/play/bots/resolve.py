@@ -95,7 +95,7 @@ class _Resolver:
             )
         if entrant.python and not entrant.fields:
             if not self._inspect:
-                return dataclasses.replace(entrant, params={**entrant.params, **given})
+                return params.overridden(entrant, given, {})
             with Worker() as worker:
                 fields = worker.call(fork_client.describe, self._referee.locator, entrant)
             entrant = dataclasses.replace(entrant, fields=fields)

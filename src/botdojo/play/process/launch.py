@@ -10,7 +10,7 @@ from botdojo.core.errors import UserError
 from botdojo.core.referee import Entrant
 from botdojo.core.replay import Seat
 from botdojo.play.bots import bundles, commands
-from botdojo.play.bots.params import file_paths
+from botdojo.play.bots.params import file_paths, start_params
 from botdojo.play.process.fork_client import Forked, ForkServer, fork_server_for
 from botdojo.play.process.link import Link
 from botdojo.play.process.player import ProcessPlayer
@@ -138,7 +138,7 @@ def _fork(
     if server.copy:
         server.copy.restore()
     (requests, to_it), (from_it, replies), (stderr, log) = os.pipe(), os.pipe(), os.pipe()
-    its_ends, params = (requests, replies, log), {**entrant.params, **file_paths(entrant)}
+    its_ends, params = (requests, replies, log), start_params(entrant)
     try:
         pid = server.call("fork", entrant.python, params, seed, draw, token, pipes=its_ends)
     finally:

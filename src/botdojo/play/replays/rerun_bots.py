@@ -18,6 +18,7 @@ from botdojo.core.game import Game, Setup
 from botdojo.core.params import Field, Value, convert_all
 from botdojo.core.referee import BuiltinBot, Entrant, Referee
 from botdojo.core.replay import Move, Replay
+from botdojo.play.bots.params import start_params
 from botdojo.play.local import LocalPlayer
 from botdojo.play.loop import BotFailure
 from botdojo.play.process.launch import make_ready, start_player
@@ -96,7 +97,7 @@ class _InProcess(RerunBot):
         draw: bool,
         searched: bool,
     ) -> None:
-        given = convert_all(kind.Params.fields(), entrant.params)
+        given = convert_all(kind.Params.fields(), start_params(entrant))
         self.adopted = _adopt(kind.Params.fields(), given, params)
         self.repeats_nodes = searched and given.get("nodes", 0) in (0, params.get("nodes"))
         try:
