@@ -19,7 +19,7 @@ from botdojo.learn.examples import SHARES, describing, example_type
 from botdojo.rules.bots.mcts import tree_search
 from botdojo.rules.contract import Rules
 from botdojo.rules.params import MctsParams
-from botdojo.search.model import NO_MOVE
+from botdojo.search.model import NO_MOVE, two_take_turns
 from botdojo.search.network import Network, network_evaluator, new_network, width_of
 from botdojo.search.tree import Tree, new_tree
 
@@ -146,13 +146,8 @@ def _write_policy(nodes: Array, root: Record, policy: Array) -> int:
     return best
 
 
-def _two_take_turns(rules: Rules) -> bool:
-    """Then only the player to move is ever evaluated."""
-    return rules.MAX_PLAYERS == 2 and not rules.SIMULTANEOUS
-
-
 def _writing(rules: Rules) -> Callable[[_Memory, int, Record, Array], int]:
-    describe, only_mover, turns = describing(rules), _two_take_turns(rules), not rules.SIMULTANEOUS
+    describe, only_mover, turns = describing(rules), two_take_turns(rules), not rules.SIMULTANEOUS
 
     @kernel
     def write_down(memory: _Memory, size: int, state: Record, chosen: Array) -> int:
@@ -177,7 +172,7 @@ def _writing(rules: Rules) -> Callable[[_Memory, int, Record, Array], int]:
 
 
 def _settling(rules: Rules) -> Callable[[_Memory, int, int, Record], None]:
-    only_mover = _two_take_turns(rules)
+    only_mover = two_take_turns(rules)
 
     @kernel
     def settle(memory: _Memory, first: int, end: int, last: Record) -> None:

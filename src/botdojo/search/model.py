@@ -45,6 +45,11 @@ class Model(ModuleType):
     features: Callable[[Record, int, Array], int]
 
 
+def two_take_turns(model: Model) -> bool:
+    """Then one player's value is minus the other's, so only the player to move is evaluated."""
+    return model.MAX_PLAYERS == 2 and not model.SIMULTANEOUS
+
+
 class Evaluator(NamedTuple):
     """What guides a search: playouts, a rules file's own judgement, or a network.
 

@@ -17,7 +17,7 @@ import numpy as np
 
 from botdojo.core.jit import Array, Record, inlined, kernel, local
 from botdojo.core.records import record, wide
-from botdojo.search.model import Evaluator, Model
+from botdojo.search.model import Evaluator, Model, two_take_turns
 
 SECOND = 32
 """The width of the second layer."""
@@ -72,7 +72,7 @@ def new_network(model: Model, weights: Record) -> Network:
 def network_evaluator(model: Model, width: int) -> Evaluator:
     """The context is a `Network`."""
     forward, output = _forward(model, width), _output(width + SECOND)
-    two_take_turns = model.MAX_PLAYERS == 2 and not model.SIMULTANEOUS
+    only_mover = two_take_turns(model)
 
     @kernel
     def value_for(network: Network, state: Record, player: int) -> float:
@@ -83,7 +83,7 @@ def network_evaluator(model: Model, width: int) -> Evaluator:
 
     @inlined
     def values(network: Network, state: Record, rng: Record, values: Array) -> None:
-        if two_take_turns:
+        if only_mover:
             player = wide(model.to_move(state))
             value = value_for(network, state, player)
             values[player], values[1 - player] = value, -value

@@ -121,6 +121,10 @@ def closing_test(store: Store, run: Run) -> Run | None:
     return next((other for other in store.runs() if other.plan.parent == run.id), None)
 
 
+def closing_evidence(test: Run) -> str:
+    return f"in {test.games:,} games on fresh seeds (run {test.id})"
+
+
 def run_closing_test(
     store: Store,
     run: Run,

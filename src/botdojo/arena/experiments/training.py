@@ -19,7 +19,7 @@ import msgspec
 
 from botdojo.arena import stored_games
 from botdojo.arena.experiments.duel import Duel
-from botdojo.arena.experiments.sequential import closing_test, run_closing_test
+from botdojo.arena.experiments.sequential import closing_evidence, closing_test, run_closing_test
 from botdojo.arena.records import Contender, Findings, GameRecord, Lesson, Milestone, Plan, Run
 from botdojo.arena.report.counts import Counts
 from botdojo.arena.report.summary import Report
@@ -115,8 +115,9 @@ class Training(Experiment):
             write_atomically(Path(lesson.folder, output), network.read_bytes())
             run.findings.output = output
         rival = run.plan.bots[1].entrant
-        name = varied(rival, {"net": str(network)}).name.replace(str(network), run.findings.output)
-        learnt = dataclasses.replace(varied(rival, {"net": str(network)}), name=name)
+        learnt = varied(rival, {"net": str(network)})
+        name = learnt.name.replace(str(network), run.findings.output)
+        learnt = dataclasses.replace(learnt, name=name)
         test = run_closing_test(
             store, run, test, inputs, playing, [learnt, rival], lesson.test_games
         )
@@ -124,7 +125,7 @@ class Training(Experiment):
             "better": f"The network beat plain {RIVAL}",
             "not better": f"The network is no better than plain {RIVAL}",
         }.get(test.findings.verdict or "", f"The network was not proved better than plain {RIVAL}")
-        evidence = f"at equal time, in {test.games:,} games on fresh seeds (run {test.id})"
+        evidence = f"at equal time, {closing_evidence(test)}"
         run.findings.headline = f"{claim} {evidence}. {run.findings.caveats}".strip()
         run.finished = True
         store.save(run)

@@ -23,7 +23,8 @@ from botdojo.export.cpp.variables import Place
 _WRAPPING = ("+", "-", "*", "&", "|", "^")
 """Operators whose low bits depend only on their operands' low bits."""
 _MERGED = ("i64", "u64", "float", "double", "bool", "Bits")
-_SHORT_LINE = 90
+SHORT_LINE = 90
+"""Statements are put on one line only if that stays shorter than this."""
 
 
 class Assignments:
@@ -42,7 +43,7 @@ class Assignments:
         for line in self.lines:
             kind, _, rest = line.partition(" ")
             follows = kind in _MERGED and merged and merged[-1].startswith(f"{kind} ")
-            if follows and len(merged[-1] + rest) < _SHORT_LINE:
+            if follows and len(merged[-1] + rest) < SHORT_LINE:
                 merged[-1] = f"{merged[-1][:-1]}, {rest}"
             else:
                 merged.append(line)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from numba import types
 
 from botdojo.export.cpp import structs
-from botdojo.export.cpp.assignments import Assignments
+from botdojo.export.cpp.assignments import SHORT_LINE, Assignments
 from botdojo.export.cpp.code import Bounds, Code, after, call, is_number, is_whole, widened
 from botdojo.export.cpp.constants import string
 from botdojo.export.cpp.expressions import Expressions
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from botdojo.export.cpp.translator import Translator
 
 INDENT = "    "
-_SHORT_LINE = 90
 
 
 class FunctionWriter:
@@ -193,6 +192,6 @@ def _braced(header: str, body: list[str]) -> list[str]:
     """A short body that is one plain statement stays on the header's line."""
     only = body[0].strip() if len(body) == 1 else ""
     is_plain = only.endswith(";") and not only.startswith(("if (", "for (", "while ("))
-    if is_plain and len(header + only) < _SHORT_LINE:
+    if is_plain and len(header + only) < SHORT_LINE:
         return [f"{header} {only}"]
     return [f"{header} {{", *body, "}"]

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from botdojo.arena.experiments.duel import Duel
-from botdojo.arena.experiments.sequential import closing_test, run_closing_test
+from botdojo.arena.experiments.sequential import closing_evidence, closing_test, run_closing_test
 from botdojo.arena.experiments.tuning.space import Point, Tuner, axis, values_at
 from botdojo.arena.records import Contender, Findings, GameRecord, Method, Plan, Run, Step
 from botdojo.arena.report.counts import Counts
@@ -151,7 +151,7 @@ def _write_back(store: Store, run: Run) -> None:
 
 def _announce(run: Run, test: Run, candidate: Entrant) -> None:
     findings = run.findings
-    evidence = f"in {test.games:,} games on fresh seeds (run {test.id})"
+    evidence = closing_evidence(test)
     if len(test.plan.bots) > 2:
         evidence = f"against the same opponents, {evidence}"
     if findings.verdict == "better":

@@ -12,7 +12,7 @@ from botdojo.core.referee import Entrant
 from botdojo.play.bots import bundles, commands, freezing
 from botdojo.play.bots.revisions import WorkingCopy, is_tool_folder, repository, snapshot
 from botdojo.play.bots.sources import cargo
-from botdojo.play.bots.sources.includes import ENTRY_POINT, MAX_FILES, Reached, reach
+from botdojo.play.bots.sources.includes import ENTRY_POINT, MAX_FILES, SCRIPTS, Reached, reach
 from botdojo.play.bots.sources.languages import NODE_PRELUDE, RULES
 from botdojo.play.bots.sources.lexing import ENCODING, blanked
 from botdojo.play.bots.sources.tunables import find_tunables
@@ -20,7 +20,6 @@ from botdojo.play.config import BuildRule, Config
 from botdojo.play.home import CONFIG_NAME
 
 _MAIN_NAMES = ("main", "__main__", "mybot", "bot", "player")
-_SCRIPTS = (".py", ".js", ".rb")
 _OTHER_PROGRAMS = {"test", "tests", "target", "build", "node_modules"}
 
 
@@ -105,7 +104,7 @@ def bot_class(path: Path) -> str:
 def _main_file(folder: Path, rules: dict[str, BuildRule]) -> Path:
     candidates = [path for path in _walk(folder) if path.suffix[1:].lower() in rules]
     compiled = [path for path in candidates if ENTRY_POINT.search(path.read_text(ENCODING))]
-    programs = compiled or [path for path in candidates if path.suffix in _SCRIPTS]
+    programs = compiled or [path for path in candidates if path.suffix in SCRIPTS]
     named = [path for path in programs if path.stem.lower() in _MAIN_NAMES]
     on_top = [path for path in programs if path.parent == folder]
     for choice in (programs, named, on_top, [path for path in named if path in on_top]):

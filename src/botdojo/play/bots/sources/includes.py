@@ -12,6 +12,7 @@ from botdojo.play.bots.sources import cargo
 from botdojo.play.bots.sources.lexing import ENCODING, blanked, syntax_of
 
 MAX_FILES = 2000
+SCRIPTS = (".py", ".js", ".rb")
 KAGGLE_FOLDER = "/kaggle_simulations/agent"
 """Where Kaggle unpacks an agent, and so what its code calls its own folder."""
 ENTRY_POINT = re.compile(r"\b(?:int|void|auto|fn|func)\s+main\s*\(")
@@ -27,7 +28,6 @@ _JAVA_PACKAGE = re.compile(r"\bpackage\s+([\w.]+)\s*;")
 _JAVA_IMPORT = re.compile(r"\bimport\s+(?:static\s+)?([\w.]+)")
 _QUOTED_PATH = re.compile(r"""["']([\w./ +-]{1,200})["']""")
 _SHELL_WORD = re.compile(r"(?<![\w.+-])[\w.][\w./+-]*")
-_SHELL_CODE = (".sh", ".py", ".js", ".rb")
 
 
 @dataclass
@@ -179,7 +179,7 @@ def _shell_needs(path: Path, text: str, reached: Reached) -> Iterator[Path]:
         return
     words = _SHELL_WORD.findall(re.sub(r"(?m)(^|\s)#.*|>+\s*\S+", "", text))
     for found in _files(_normal(reached.code[0].parent / word) for word in words):
-        if found.suffix in _SHELL_CODE:
+        if found.suffix in (".sh", *SCRIPTS):
             yield found
         else:
             _add(reached.data, found)
