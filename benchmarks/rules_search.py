@@ -158,18 +158,24 @@ def mistakes(files: list[Path], peer: str, names: list[str], ms: float, most: in
     for file in files:
         cases = [case for case in positions(file) if case[2] >= 0]
         cases = random.Random(0).sample(cases, min(most, len(cases)))
-        for name in names:
-            bot, lines = new_bot("connect4", name), {}
-            speed = statistics.median(nodes_a_second(bot, now, 5000) for _, now, _ in cases[:50])
-            for moves, now, result in cases:
-                (move,) = bot.act(now, Budget(nodes=int(speed * ms / 1000)))
-                if play(now, move).moves:
-                    lines[f"{moves}{move + 1}"] = result
-            results, _ = ask_solver(peer, list(lines))
+        played = {name: replies(new_bot("connect4", name), cases, ms) for name in names}
+        results, _ = ask_solver(peer, sorted(set().union(*played.values())))
+        for name, lines in played.items():
             wrong = sum(-results[line] < result for line, result in lines.items())
             print(
                 f"{file.name}: {name} errs in {wrong} of {len(cases)} positions that are not lost"
             )
+
+
+def replies(bot: KernelBot, cases: list[tuple[str, Observation, int]], ms: float) -> dict[str, int]:
+    """By the line that a bot's move makes, unless that ends the game, the result before it."""
+    speed = statistics.median(nodes_a_second(bot, now, 20_000) for _, now, _ in cases[:50])
+    lines = {}
+    for moves, now, result in cases:
+        (move,) = bot.act(now, Budget(nodes=int(speed * ms / 1000)))
+        if play(now, move).moves:
+            lines[f"{moves}{move + 1}"] = result
+    return lines
 
 
 def main() -> None:
