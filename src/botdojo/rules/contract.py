@@ -22,6 +22,7 @@ from botdojo.core.jit import Array, Record, is_kernel
 from botdojo.core.records import record
 from botdojo.core.shapes import Point, Shape
 from botdojo.rules import defaults, wire
+from botdojo.rules.features import default_features
 from botdojo.search.model import Model
 
 MOST_PLAYERS, MOST_UNITS, MOST_MOVES, MOST_STATE_BYTES = 4, 16, 4096, 1 << 14
@@ -108,6 +109,7 @@ class Rules(Model):
         self.given = frozenset(vars(file))
         """The names that the file defines itself."""
         self._take_constants(file)
+        self.FEATURES, self.features = default_features(self)
         for name, default in (defaults.kernels(self) | wire.kernels(self)).items():
             setattr(self, name, default)
         for name in KERNELS.keys() & self.given | {"input_text", "FEATURES"} & self.given:
@@ -123,7 +125,6 @@ class Rules(Model):
         self.ALL_UNITS = self.MAX_PLAYERS * self.UNITS
         self.SIMULTANEOUS = "to_move" not in self.given and self.ALL_UNITS > 1
         self.CHANCE = _arity(file.step) == 3
-        self.FEATURES = 8 * self.STATE.itemsize + self.MAX_PLAYERS
         self.MOVE_LIST = record(moves=("i8", (self.MOVES,)), chosen=("i8", (self.ALL_UNITS,)))
         self.TURN = wire.turn_type(self)
 

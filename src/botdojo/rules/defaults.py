@@ -153,15 +153,4 @@ def _bytes(rules: "Rules") -> Kernels:
             total = mix(total ^ word)
         return total
 
-    @kernel
-    def features(state: Record, player: int, active: Array) -> int:
-        """The state's bits that are set, and who is looking."""
-        data, count = bytes_of(state), 0
-        for bit in range(8 * size):
-            if data[bit // 8] >> bit % 8 & 1:
-                active[count] = bit
-                count += 1
-        active[count] = 8 * size + player
-        return count + 1
-
-    return {"key": key, "features": features}
+    return {"key": key}
