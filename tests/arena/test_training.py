@@ -52,6 +52,16 @@ def test_self_play_learns_nim():
     assert winning_share("on.safetensors") > 0.8
 
 
+def test_self_play_searches_deeper_as_examples_mount_up_to_a_limit():
+    from botdojo.learn.trainer import Trainer
+
+    trainer, nodes = Trainer(load_rules(NIM), 64, seed=1), []
+    for examples in (0, 10**3, 10**6, 10**12):
+        trainer.totals.examples = examples
+        nodes.append(trainer.nodes())
+    assert 32 == nodes[0] == nodes[1] < nodes[2] < nodes[3] == 256
+
+
 def test_a_run_that_is_killed_goes_on_from_its_checkpoint(home):
     words = ["train", NIM, "--time", "8s", "--workers", "1", "--max-games", "2", "--width", "64"]
     with subprocess.Popen([sys.executable, "-m", "botdojo", *words]) as process:

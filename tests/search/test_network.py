@@ -1,6 +1,7 @@
 """The network's kernel against JAX, and its file."""
 
 import random
+import types
 
 import numpy as np
 import pytest
@@ -8,20 +9,20 @@ import safetensors.numpy
 
 from botdojo.core.budget import Budget
 from botdojo.core.errors import UserError
-from botdojo.core.jit import entry
+from botdojo.core.jit import entry, kernel
 from botdojo.core.rng import new_rng
 from botdojo.games.connect4 import rules as connect4
 from botdojo.learn import model
-from botdojo.rules.bot import first_observation
+from botdojo.rules.bot import Observation, first_observation
 from botdojo.rules.bots import bot_class
 from botdojo.rules.contract import rules_of
 from botdojo.rules.weights import encode_weights, read_weights
-from botdojo.search.network import network_evaluator, new_network
+from botdojo.search.network import network_evaluator, new_network, weights_type
 
 from .games import nim
 
 RULES, WIDTH = rules_of(connect4), 32
-VALUES, PRIORS = network_evaluator(RULES, WIDTH)
+VALUES, PRIORS, _ = network_evaluator(RULES, WIDTH)
 
 
 @entry
@@ -78,6 +79,28 @@ def test_with_any_network_a_search_still_finds_a_forced_win(name, file):
     assert bot_class(RULES, name).create(net=file).act(now, Budget(nodes=5000))[0] in (1, 4)
 
 
+@kernel
+def nim_sum_verdict(state, player):
+    wins = (state["heaps"][0] ^ state["heaps"][1] ^ state["heaps"][2]) != 0
+    return 1.0 if wins == (player == state["player"]) else -1.0
+
+
+def test_with_true_values_a_refund_of_regret_brings_the_root_nearer_to_its_own(tmp_path):
+    solved = types.ModuleType("solved_nim")
+    vars(solved).update(vars(nim), evaluate=nim_sum_verdict)
+    rules, path = rules_of(solved), tmp_path / "true.safetensors"
+    weights = np.zeros(1, weights_type(rules, 64))[0]
+    weights["hint"] = 100
+    path.write_bytes(encode_weights(rules, weights))
+    now, errors = Observation(rules, np.array([((3, 4, 5), 0)], rules.STATE)[0], 0), []
+    for minimax in (0, 1):
+        bot = bot_class(rules, "mcts").create(net=path, solver=False, minimax=minimax)
+        (move,) = bot.act(now, Budget(nodes=300))
+        assert now.after({0: move}).state["heaps"].tolist() == [1, 4, 5]
+        errors.append(abs(1 - bot.memory.tree.nodes[0]["mean"]))
+    assert errors[1] < 0.9 * errors[0]
+
+
 def test_a_file_for_another_game_is_refused(file):
     with pytest.raises(UserError, match="for another game"):
         read_weights(rules_of(nim), file)
@@ -90,7 +113,7 @@ def test_a_file_for_another_game_is_refused(file):
         (lambda data: data[:-1], "damaged"),
         (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "damaged"),
         (lambda data: data.replace(b"second_bias", b"second_bill"), "damaged"),
-        (lambda data: data.replace(b'"version":"1"', b'"version":"2"'), "Upgrade"),
+        (lambda data: data.replace(b'"version":"2"', b'"version":"3"'), "format '3'"),
         (lambda data: safetensors.numpy.save({"first": np.zeros(3)}), "not a network"),
     ],
 )

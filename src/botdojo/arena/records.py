@@ -69,7 +69,8 @@ class Lesson(msgspec.Struct):
 
     sources: list[int]
     """Runs whose games it learns first."""
-    nodes: int
+    nodes: int | None
+    """Simulations a move, unless they grow as the network learns."""
     width: int | None
     output: str
     folder: str

@@ -17,7 +17,7 @@ from botdojo.core.jit import Array, Record
 from botdojo.rules.contract import Rules
 from botdojo.search.network import MOST, OUTPUT_UNIT, SECOND, UNIT, weights_type
 
-BATCH = 256
+BATCH = 512
 STEPS = 32
 """The gradient steps of one call to `fit`."""
 
@@ -50,7 +50,7 @@ def new_learner(rules: Rules, width: int, seed: int) -> Learner:
     parameters = {name: np.zeros(kind[name].shape, np.float32) for name in _UNITS}
     for name, spread in (("first", 0.06), ("second", width**-0.5), ("output", 0.01)):
         parameters[name] += rng.normal(0, spread, kind[name].shape).astype(np.float32)
-    parameters["first_bias"] += 0.2
+    parameters["first_bias"] += 0.5
     parameters["hint"] = np.ones((), np.float32)
     return Learner(parameters, jax.jit(_ADAM.init)(parameters))
 
@@ -71,12 +71,20 @@ def _rounded(array: Any, unit: int, rounding: Callable[[Any], Any] = jnp.round) 
     return array + jax.lax.stop_gradient(rounding(array * unit) / unit - array)
 
 
+def _activation(array: Any) -> Any:
+    """Rounded as the kernel's shifts do it: halves go up."""
+    return _rounded(array, UNIT, lambda x: jnp.floor(x + 0.5))
+
+
+def _clipped(array: Any) -> Any:
+    return jnp.clip(array, 0, MOST / UNIT)
+
+
 def forward(parameters: Parameters, features: Any, hint: Any) -> tuple[Any, Any]:
     """The values and the moves' logits, for a row of ones and zeros for each position."""
     w = {name: _rounded(parameters[name], unit) for name, unit in _UNITS.items()}
-    first = jnp.clip(features @ w["first"] + w["first_bias"], 0, MOST / UNIT)
-    second = _rounded(first @ w["second"].T + w["second_bias"], UNIT, lambda x: jnp.floor(x + 0.5))
-    second = jnp.clip(second, 0, MOST / UNIT)
+    first = _activation(_clipped(features @ w["first"] + w["first_bias"]) ** 2 / 2)
+    second = _clipped(_activation(first @ w["second"].T + w["second_bias"]))
     outputs = first @ w["output"][:, :-SECOND].T + second @ w["output"][:, -SECOND:].T
     outputs += w["output_bias"]
     logit = parameters["hint"] * hint + outputs[:, 0]

@@ -29,7 +29,7 @@ _LONGEST_OPENING = 8
 _EXPLORING = 0.3
 """The share of later moves that are drawn by their visits, rather than chosen as the bot would."""
 _FLATTENING = 0.75
-_PARAMS = MctsParams(reuse=False, puct=0.6).record()
+_PARAMS = MctsParams(reuse=False, puct=0.6, minimax=0).record()
 
 _NOTE = record(player="i8", searched="i8", explored="i8")
 """Beside each example until its game ends. If `searched`, its `value` is the search's."""

@@ -14,15 +14,18 @@ from botdojo.rules.contract import Rules
 from botdojo.rules.weights import encode_weights
 from botdojo.search.network import weights_type
 
-_WIDTHS = (128, 96, 64, 32)
+_WIDTHS = (256, 192, 160, 128, 96, 64, 32)
 _SUBMISSION_BYTES = 100_000
 """A network of this size fits in a CodinGame submission, beside its bot."""
 _FIT = model.STEPS * model.BATCH
-_LESSONS = 2
+_LESSONS = 3
 """How often an example is learnt from, on average."""
-_RATE, _LAST_RATE = 1.5e-3, 3e-5
+_RATE, _LAST_RATE = 3e-3, 3e-5
 _LEAST_WINDOW, _WINDOW_SHARE = 40_000, 4
 _SMOOTHING = 0.05
+_FEWEST_NODES, _MOST_NODES = 32, 256
+_EXAMPLES_A_WEIGHT = 30
+"""Until a network has seen so many, it gains more from many examples than from good ones."""
 
 
 def default_width(rules: Rules) -> int:
@@ -56,6 +59,12 @@ class Trainer:
 
     def weights(self) -> Record:
         return model.quantised(self.rules, self._learner.parameters)
+
+    def nodes(self) -> int:
+        """The simulations that a move of self-play is now worth."""
+        ample = _EXAMPLES_A_WEIGHT * self.weights().nbytes
+        growth = math.sqrt(max(self.totals.examples / ample, 1))
+        return min(round(_FEWEST_NODES * growth), _MOST_NODES)
 
     def network_file(self) -> bytes:
         return encode_weights(self.rules, self.weights())

@@ -13,6 +13,9 @@ class NetworkParams(BotParams):
 class MctsParams(NetworkParams):
     exploration: float = param(0.8, 0.05, 5, "how much to try moves that look worse", log=True)
     puct: float = param(0.9, 0.1, 10, "the same, where moves have priors", log=True)
+    minimax: float = param(
+        0.7, 0, 1, "with a network and turns, how far values lean from the mean to the best move"
+    )
     playouts: float = param(
         1.0, 0, 1, "a playout's share in a new node's value; the rest is the evaluation's"
     )

@@ -14,7 +14,7 @@ from botdojo.rules.contract import Rules
 from botdojo.rules.wire import fields_of
 from botdojo.search.network import weights_type
 
-VERSION = "1"
+VERSION = "2"
 _FORMAT = "botdojo network"
 
 
@@ -60,7 +60,10 @@ def _check_header(rules: Rules, about: Mapping[str, str], path: str | Path) -> N
     if about.get("format") != _FORMAT:
         raise UserError(f"{path} is not a network from `botdojo train`.")
     if about.get("version") != VERSION:
-        raise UserError(f"{path} is a network of a later format. Upgrade botdojo to play it.")
+        raise UserError(
+            f"{path} is a network of format {about.get('version')!r}, and this botdojo plays "
+            f"format {VERSION!r}. Use the botdojo that trained it, or train it again."
+        )
     if about.get("shape") != shape_of(rules):
         raise UserError(
             f"{path} is a network for another game: one with {about.get('shape')}, and this one "

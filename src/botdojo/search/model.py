@@ -62,3 +62,5 @@ class Evaluator(NamedTuple):
     priors: Callable[[Any, Record, int, Array, int, Array], None] | None = None
     """`(context, state, unit, moves, count, priors)` writes a positive weight for each of the
     first `count` moves: the higher, the likelier to be best. It leaves the state as it is."""
+    is_learnt: bool = False
+    """Whether a single value is a good estimate, as a network's is and a playout's is not."""

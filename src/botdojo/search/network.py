@@ -88,8 +88,12 @@ def network_evaluator(model: Model, width: int) -> Evaluator:
             value = value_for(network, state, player)
             values[player], values[1 - player] = value, -value
         else:
-            for player in range(model.players(state)):
+            players, total = model.players(state), 0.0
+            for player in range(players):
                 values[player] = value_for(network, state, player)
+                total += values[player]
+            for player in range(players):  # Results sum to zero, so the errors partly cancel.
+                values[player] -= total / players if players > 1 else 0.0
 
     @kernel
     def priors(
@@ -102,7 +106,7 @@ def network_evaluator(model: Model, width: int) -> Evaluator:
                 priors[index] = output(network, 1 + unit % model.UNITS * model.MOVES + moves[index])
             _exponentiate(priors, count)
 
-    return Evaluator(values, priors)
+    return Evaluator(values, priors, is_learnt=True)
 
 
 def _forward(model: Model, width: int) -> Callable[[Network, Record, int], None]:
@@ -130,7 +134,7 @@ def _forward(model: Model, width: int) -> Callable[[Network, Record, int], None]
         for at in range(width):
             view["sums"][at] = sums[at]
         for at in range(width):
-            hidden[at] = _clipped(np.int16(sums[at] + weights["first_bias"][at]))
+            hidden[at] = _squared(np.int16(sums[at] + weights["first_bias"][at]))
         for neuron in range(SECOND):
             total = np.int32(0)
             for at in range(width):
@@ -158,6 +162,13 @@ def _output(size: int) -> Callable[[Network, int], float]:
 @inlined
 def _clipped(total: Any) -> Any:
     return min(max(total, 0), MOST)
+
+
+@inlined
+def _squared(total: Any) -> Any:
+    """Half the square, which lets one neuron notice two features together."""
+    clipped = np.int16(_clipped(total))
+    return np.int16(clipped * clipped + UNIT) >> UNIT_BITS + 1
 
 
 @inlined

@@ -3,6 +3,7 @@
 - With two players and no chance it proves wins, draws and losses (Winands et al., 2008).
 - With chance, each move has a child for each outcome that it has met often enough to store.
 - With no chance, it finds the new state in the last turn's tree, and keeps what lies below.
+- With a network and no chance, a move that was only explored counts little against its player.
 """
 
 from collections.abc import Callable
@@ -34,8 +35,9 @@ _REUSE_DEPTH = 6
 
 
 def uct(model: Model, evaluator: Evaluator) -> TreeSearch:
-    expand, _, update, judge = rule = bandit(model, evaluator)
+    expand, _, _, judge = rule = bandit(model, evaluator)
     chance, descend, reuse = model.CHANCE, _descending(model, rule), _reusing(model)
+    back_up = _backing_up(model, rule, evaluator.is_learnt and not chance)
 
     @kernel
     def begin(tree: Tree, context: Any, params: Record, state: Record, rng: Record) -> None:
@@ -62,8 +64,7 @@ def uct(model: Model, evaluator: Evaluator) -> TreeSearch:
                 judge(work, context, rng)
                 if solving and over:
                     _prove(nodes, path, depth, values[leaf["player"]])
-            for step in range(depth + 1):
-                update(nodes[path[step]], values[nodes[path[step]]["player"]])
+            back_up(tree, params, depth)
 
     return TreeSearch(begin, run, _choose)
 
@@ -101,6 +102,39 @@ def _descending(model: Model, rule: Bandit) -> Callable[[Tree, Any, Record, Reco
         return depth
 
     return descend
+
+
+def _backing_up(model: Model, rule: Bandit, refunds: bool) -> Callable[[Tree, Record, int], None]:
+    update = rule.update
+
+    @inlined
+    def back_up(tree: Tree, params: Record, depth: int) -> None:
+        """Count `work["values"]` at each node of the path, from the leaf to the root.
+
+        A refund of regret moves the means towards minimax. Playouts are too noisy for that.
+        """
+        nodes, values, path = tree.nodes, tree.work["values"], tree.work["paths"][0]
+        players = model.players(tree.work["root"])
+        for step in range(depth, 0, -1):
+            node, parent = nodes[path[step]], nodes[path[step - 1]]
+            update(node, values[node["player"]])
+            if refunds and 2 * node["visits"] < parent["visits"]:  # Else it is likely the best.
+                refund = params["minimax"] * _regret(nodes, parent, node)
+                cost = refund / max(players - 1, 1)
+                for player in range(players):
+                    values[player] += refund if player == node["player"] else -cost
+        update(nodes[path[0]], values[nodes[path[0]]["player"]])
+
+    return back_up
+
+
+@inlined
+def _regret(nodes: Array, parent: Record, node: Record) -> Any:
+    """How much better the best of the moves tried looks than this one."""
+    best = node["mean"]
+    for index in range(parent["first"], parent["first"] + parent["count"]):
+        best = max(best, nodes[index]["mean"] if nodes[index]["visits"] else best)
+    return best - node["mean"]
 
 
 @inlined

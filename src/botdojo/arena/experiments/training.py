@@ -38,7 +38,7 @@ RIVAL = "mcts"
 TEST_SECONDS = 0.02
 """A move, for both sides of the closing test."""
 
-_NODES, _TEST_GAMES = 32, 400
+_TEST_GAMES = 400
 _LEARN = "botdojo.learn"
 """Its modules are loaded by name, since they bring in Numba and JAX."""
 _READ_WEIGHTS = "botdojo.rules.weights:read_weights"
@@ -72,7 +72,7 @@ def check_lesson(
     if runs:
         with Store() as store:
             sources = stored_games.with_replays(store, runs)
-    return Lesson(sources, nodes or _NODES, width, output, str(Path.cwd()), games or _TEST_GAMES)
+    return Lesson(sources, nodes, width, output, str(Path.cwd()), games or _TEST_GAMES)
 
 
 def going_on_from(lesson: Lesson, rules: Any, net: str) -> Lesson:
@@ -244,7 +244,7 @@ class _Learning:
         order = (
             self._trainer.weights(),
             self._batch,
-            self._lesson.nodes,
+            self._lesson.nodes or self._trainer.nodes(),
             self._rng.getrandbits(63),
         )
         return self._playing.executor.call(_play_batch, self._inputs.referee, *order)
