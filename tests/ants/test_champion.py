@@ -299,6 +299,29 @@ def test_spare_ants_march_on_a_far_hill(bot):
     return moves(bot(), "..a" + "." * 50 + "1") == {(0, 2): "e"}
 
 
+@technique("hill_races", food_pull=0.2)
+def test_the_only_ant_that_can_get_home_first_does_not_leave_for_food(bot):
+    return moves(bot(), "*....a........0.........b") == {(0, 5): "e"}
+
+
+@technique("frontage", pressing=False, scouting=False, holding_line=False)
+def test_ants_for_which_a_corridor_has_no_room_march_on_a_hill(bot):
+    position = "bbbb....aa.........a" + "." * 30 + "2" + "." * 50 + "c"
+    return moves(bot(), position).get((0, 19)) == "e"
+
+
+@technique("pressing", reinforcing=False)
+def test_in_a_crowd_a_far_open_hill_is_pressed_rather_than_a_near_held_one(bot):
+    position = "1bbbbbb" + "." * 15 + "a0" + "." * 28 + "2" + "." * 20 + "c"
+    return moves(bot(), position) == {(0, 22): "e"}
+
+
+@technique("storming", eagerness=0.0)
+def test_in_a_crowd_a_trade_is_risked_for_a_hills_last_defender(bot):
+    position = "aaaaaa...b.1" + "." * 40 + "c" + "." * 10 + "d"
+    return deaths(position, moves(bot(), position), {(0, 9): "w"}) == (1, 1)
+
+
 @technique("time_guard")
 def test_with_no_time_left_the_jobs_are_skipped(bot):
     return bot().act(look("a...*"), Budget(seconds=0)) == {}

@@ -18,7 +18,7 @@ class ChampionParams(BotParams):
     # Food
     gathering: bool = param(True, doc="send the nearest ant to each food")
     food_reach: int = param(28, 6, 50, "steps that an ant will go for food")
-    food_pull: float = param(0.16, 0.02, 0.6, "worth of a step towards food", log=True)
+    food_pull: float = param(0.6, 0.02, 1.5, "worth of a step towards food", log=True)
     food_races: bool = param(True, doc="leave food that the enemy reaches first; escort in a tie")
     food_approach: bool = param(
         True, doc="prefer clusters, and arrive on the side of the next food"
@@ -31,7 +31,7 @@ class ChampionParams(BotParams):
     scout_reach: int = param(16, 9, 20, "steps within which a scout looks for unseen land")
     scout_threshold: float = param(250, 30, 3000, "cell-turns unseen that earn a scout", log=True)
     unexplored_age: int = param(90, 10, 200, "turns unseen that unexplored land counts for")
-    scout_reserve: float = param(0.25, 0, 0.5, "share of ants that only an alarm keeps from food")
+    scout_reserve: float = param(0.3, 0, 0.5, "share of ants that only an alarm keeps from food")
     post_share: float = param(0.2, 0, 0.6, "share of the ants that may walk to far unseen land")
     scout_pull: float = param(0.04, 0.005, 0.3, "worth of a scout's best step", log=True)
     spreading: bool = param(True, doc="roam away from the four nearest friends")
@@ -49,14 +49,21 @@ class ChampionParams(BotParams):
     defence_range: int = param(15, 5, 30, "steps from a hill within which an enemy intrudes")
     ants_per_hill: int = param(10, 0, 20, "ants for each hill from which several are defended")
     alarm_range: int = param(7, 0, 15, "steps from any hill within which defence comes before food")
+    hill_races: bool = param(True, doc="keep an ant nearer to a hill than each of its intruders")
     hill_trade: bool = param(True, doc="raze rather than defend, unless it is our last hill")
     raiding: bool = param(True, doc="send nearby ants at enemy hills")
     raid_range: int = param(12, 5, 40, "steps from which ants join a raid")
     reinforcing: bool = param(True, doc="match each enemy squad, then outnumber it")
     superiority: float = param(1.3, 1, 4, "ants to send for each enemy, if there are enough")
     siege: bool = param(True, doc="march spare ants on enemy hills, around the thickest fighting")
-    jam_toll: float = param(1.5, 0, 8, "steps of detour to avoid a cell of a stalled front")
+    jam_toll: float = param(0.8, 0, 8, "steps of detour to avoid a cell of a stalled front")
     push: float = param(0.07, 0.005, 0.3, "worth of a step towards the enemy", log=True)
+
+    # With two opponents or more
+    frontage: bool = param(True, doc="send no more ants to a front than it has room for")
+    pressing: bool = param(True, doc="march on the one hill that is easiest to take")
+    storming: bool = param(True, doc="trade ants at a hill whose defenders we outnumber")
+    storm_odds: float = param(3.0, 0.5, 6, "ants for each defender that begin a storm")
 
     # Battle
     holding_line: bool = param(True, doc="judge each step by who could reach it, before any search")
@@ -72,10 +79,10 @@ class ChampionParams(BotParams):
     price: float = param(1.03, 0.7, 1.6, "what our ant is worth in a duel, in enemy ants")
     eagerness: float = param(0.35, 0, 0.6, "how far the price falls where we have the numbers")
     supply_price: float = param(0.15, 0, 0.6, "how far it rises where the enemy's hill is nearer")
-    crowd_price: float = param(0.5, 0, 1.5, "how far it rises with a second and a third opponent")
+    crowd_price: float = param(0.42, 0, 1.5, "how far it rises with a second and a third opponent")
     crowd_caution: bool = param(False, doc="with over two opponents, fight only when wholly safe")
     escape_routes: bool = param(True, doc="keep outnumbered ants out of dead ends")
-    trap_cost: float = param(0.18, 0.01, 0.5, "of each turn that a way out is too slow", log=True)
+    trap_cost: float = param(0.3, 0.01, 0.8, "of each turn that a way out is too slow", log=True)
 
 
 class OriginalParams(ChampionParams):
@@ -91,8 +98,12 @@ class OriginalParams(ChampionParams):
     enemy_memory: int = 0
     scouting: bool = False
     alarm_range: int = 0
+    hill_races: bool = False
     reinforcing: bool = False
     siege: bool = False
+    frontage: bool = False
+    pressing: bool = False
+    storming: bool = False
     front_search: bool = False
     habits: bool = False
     eagerness: float = 0.0

@@ -8,7 +8,15 @@ from collections.abc import Callable
 
 from botdojo.core.bot import Bot
 from botdojo.core.budget import Budget, spend
-from botdojo.games.ants.bots.champion import escape, food, fronts, hills, roaming, scouting
+from botdojo.games.ants.bots.champion import (
+    campaign,
+    escape,
+    food,
+    fronts,
+    hills,
+    roaming,
+    scouting,
+)
 from botdojo.games.ants.bots.champion.battle import Battle
 from botdojo.games.ants.bots.champion.colony import Colony
 from botdojo.games.ants.bots.champion.overlays import draw_thoughts
@@ -47,6 +55,7 @@ class Champion(Bot[Observation, Action]):
         assert colony is not None
         colony.observe(observation)
         self._battle.survey(observation)
+        campaign.plan(colony)
         guard = (budget if self.params.time_guard else Budget()).meter()
         for job in self._jobs(colony):
             if spend(guard, 1):
@@ -65,6 +74,7 @@ class Champion(Bot[Observation, Action]):
             (hills.sound_alarm, on.hill_defence),
             (hills.pounce, on.raiding and not trading),
             (food.gather, on.gathering),
+            (hills.stay_ahead, on.hill_races),
             (scouting.reserve, on.scouting),
             (hills.defend, on.hill_defence),
             (hills.raid, on.raiding),

@@ -49,6 +49,8 @@ class Colony:
         self._routes = new_routes(self.size)
         self.jam = np.zeros(self.size)
         """By cell, how much of late it has lain in a fight or held an ant that stood still."""
+        self.pressed = self.stormed = np.zeros(0, np.int32)
+        """The enemy hills that spare ants march on, and those that are worth trading ants for."""
         self.visits = np.zeros(self.size)
         self.field: Grid | None = None
         """The priority field, if any ant needed it this turn."""
@@ -79,6 +81,10 @@ class Colony:
         self.spread(self.ants["cell"], into=self.from_us)
         self.spread(self.sightings, into=self.from_them)
         self.spread(self.hills, into=self.from_home)
+
+    @property
+    def in_crowd(self) -> bool:
+        return self.memory.dangerous_opponents > 1
 
     def spread(self, sources: Grid, limit: int = UNREACHED, *, into: Wave | None = None) -> Grid:
         """By cell, the steps from the nearest source. The next wave writes over them."""

@@ -11,6 +11,11 @@ CONTACT_STEPS = 8
 """Ants this near the enemy are part of the front."""
 HOLD_REACH = 8
 PUSH_REACH = 40
+LINE_STEPS = 4
+"""How far from the enemy a line stands."""
+ANTS_PER_PLACE = 4 / 3
+"""A line needs a few ants behind it."""
+FEWEST_IN_LINE = 2
 GAP_TOLL = 3.0
 """The detour that an ant makes to reach a gap in the line instead of queueing behind a friend."""
 HILL_SHARE = 0.4
@@ -33,12 +38,12 @@ def reinforce(colony: Colony) -> None:
 
 
 def besiege(colony: Colony) -> None:
-    """March the free ants on the nearest enemy hill. Stalled fronts turn them to other ways in."""
+    """March the free ants on the nearest pressed hill, and round the fronts that have stalled."""
     if not len(colony.enemy_hills):
         return
     ants, params = colony.ants, colony.params
     tolls = 1 + params.jam_toll * colony.jam
-    cost = colony.route(colony.enemy_hills, tolls, float(UNREACHED))
+    cost = colony.route(colony.pressed, tolls, float(UNREACHED))
     free = colony.having(FREE)
     marching = free[cost[ants["cell"][free]] < UNREACHED]
     ants["job"][marching] = SIEGE
@@ -71,6 +76,12 @@ def _call(colony: Colony, cells: Grid, squads: Grid, wanted: Grid, reach: int) -
     if not len(cells):
         return
     sent = colony.ants["target"][colony.having(FRONT, DEFEND)]
-    sent = sent[colony.spread(cells, CONTACT_STEPS)[sent] < UNREACHED]
+    steps = colony.spread(cells, CONTACT_STEPS)
+    sent = sent[steps[sent] < UNREACHED]
+    if colony.params.frontage and colony.in_crowd:
+        line = (steps == LINE_STEPS) & (colony.from_us.steps <= colony.from_them.steps)
+        places = np.bincount(squads[colony.wave.origin[line]], minlength=len(wanted))
+        room = np.maximum((ANTS_PER_PLACE * places).astype(np.int64), FEWEST_IN_LINE)
+        wanted = np.minimum(wanted, room)
     wanted = wanted - np.bincount(squads[colony.wave.origin[sent]], minlength=len(wanted))
     colony.recruit(FRONT, cells, wanted, reach, colony.params.push / 2, squads)

@@ -14,6 +14,12 @@ POUNCE_RANGE = 7
 POUNCE_PULL = 0.2
 ANTS_PER_RAIDER = 8
 MOST_RAIDERS = 4
+RACE_STEPS = 13
+"""From this near a hill, an enemy is taken to be racing to it."""
+RACERS = 3
+RACER_REACH = 20
+RACE_LEAD = 2
+RACE_PULL = 0.3
 
 
 def would_trade_hills(colony: Colony) -> bool:
@@ -31,6 +37,20 @@ def defend(colony: Colony) -> None:
     params, hills = colony.params, len(colony.hills)
     if hills == 1 or len(colony.ants) > params.ants_per_hill * hills:
         _intercept(colony, _intruders(colony, params.defence_range), spare=1)
+
+
+def stay_ahead(colony: Colony) -> None:
+    """The nth ant from a hill, busy or not, must be able to get there before the nth enemy."""
+    home, ants = colony.from_home, colony.ants
+    able = np.flatnonzero((ants["job"] != RAID) | (not would_trade_hills(colony)))
+    intruders = colony.sightings[home.steps[colony.sightings] <= RACE_STEPS]
+    for hill in np.unique(home.origin[intruders]):
+        theirs = np.sort(home.steps[intruders[home.origin[intruders] == hill]])[:RACERS]
+        steps = colony.spread(colony.hills[hill, None], RACER_REACH)
+        nearest = able[np.argsort(steps[ants["cell"][able]], kind="stable")]
+        for ant, rival in zip(nearest, theirs, strict=False):
+            farthest = max(rival - RACE_LEAD, RACE_LEAD)
+            colony.steer(ant[None], np.maximum(steps, farthest), RACE_PULL)
 
 
 def pounce(colony: Colony) -> None:

@@ -20,6 +20,9 @@ LOWEST_PRICE = 0.4
 CROWD = 2
 """With more dangerous opponents than this, a trade helps the others more than it helps us."""
 SAFE_PRICE = 2.5
+STORM_PRICE = 0.85
+STORM_STEPS = 14
+"""How near a stormed hill an ant must be to have that price."""
 BLOCKED_HILL = 0.25
 """The cost of standing on a hill from which an ant is about to spawn."""
 
@@ -33,6 +36,7 @@ def set_stakes(colony: Colony) -> None:
         ours, theirs = home[ants["cell"]], colony.spread(colony.enemy_hills)[ants["cell"]]
         price += params.supply_price * (ours - theirs) / (1.0 + ours + theirs)
     price += params.crowd_price * np.clip(colony.memory.dangerous_opponents - 1, 0, CROWD)
+    price[colony.spread(colony.stormed, STORM_STEPS)[ants["cell"]] <= STORM_STEPS] = STORM_PRICE
     if _must_be_safe(colony):
         price = np.maximum(price, SAFE_PRICE)
     ants["price"] = np.maximum(price, LOWEST_PRICE)
