@@ -228,3 +228,22 @@ def test_it_draws_each_idea_on_a_layer():
         *("plan", "dodge tracks", "bullet tracks", "path", "waypoints"),
         *("visibility", "coverage", "blast reach"),
     }
+
+
+def test_it_stops_waiting_for_an_enemy_that_never_walks_into_its_blast():
+    board = """
+        ############
+        #..........#
+        #..........#
+        #..........#
+        #..........#
+        #....#^^^^^#
+        #....#.....#
+        #....#.....#
+        #....#.....#
+        #a...#A....#
+        ############
+    """
+    seen = sketch(board, A={**PISTOL, "mines": 2}, a={**PISTOL, "health": 20})
+    seen.scores[2] = 100
+    assert not play(seen, 300, patience=60)[0].enemies

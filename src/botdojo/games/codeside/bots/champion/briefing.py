@@ -111,9 +111,11 @@ class Briefing:
         foe["index"], foe["gun"] = index, firepower(enemy, rules)
         foe["menace"] = 1 + _FRAGILITY * min(foe["gun"]["damage"] / max(unit.health, 1), 1) ** 2
         foe["ready"] = ticks_until_ready(enemy, rules)
-        foe["attack"] = kit(unit, enemy, seen) if params.mine_blast else Kit()
         threat = kit(with_mines_at_hand(enemy, seen), unit, seen) if params.mine_defence else Kit()
         foe["threat"] = threat._replace(worth=threat.worth * self._prudence(seen))
+        # An enemy that might walk into a blast, but has long not, would keep a unit waiting.
+        given_up = goal.kind == "siege" and not threat.worth
+        foe["attack"] = kit(unit, enemy, seen) if params.mine_blast and not given_up else Kit()
         foe["nearest"], foe["furthest"] = self._wanted_range(unit, enemy, goal, rules)
         soon = self._outlook["tracks"][HEADING_LASTS // 2, EXPECTED, index]
         eyes = rules.unit_height * EYES
