@@ -22,15 +22,15 @@ class ChampionParams(BotParams):
     one_way_paths: bool = param(True, doc="use drops and jump pads that have no way back")
     unit_toll: float = param(20.0, 0, 60, "moves added to a path that passes through a unit")
     pistol_detour: float = param(
-        4.0, -30, 30, "moves that a rocket launcher is worth over a pistol"
+        6.0, -30, 30, "moves that a rocket launcher is worth over a pistol"
     )
-    rifle_detour: float = param(14.0, -30, 60, "moves that a rocket launcher is worth over a rifle")
-    heal_below: float = param(0.55, 0, 1, "share of health at which to fetch a pack")
+    rifle_detour: float = param(20.0, -30, 60, "moves that a rocket launcher is worth over a rifle")
+    heal_below: float = param(0.9, 0, 1, "share of health at which to fetch a pack")
     retire_below: float = param(
         0.25, 0, 1, "share of health at which to leave a gunfight to a mate"
     )
-    fighting_range: float = param(8.0, 3, 20, "the distance to keep in a gunfight")
-    engaged_path: float = param(0.15, 0, 1, "what is left of `path` once a gunfight has begun")
+    fighting_range: float = param(7.0, 3, 20, "the distance to keep in a gunfight")
+    engaged_path: float = param(0.12, 0, 1, "what is left of `path` once a gunfight has begun")
     play_the_clock: bool = param(True, doc="keep away when ahead, and press harder when not")
     patience: int = param(400, 60, 3600, "ticks to hunt with mines before trying something else")
     pass_carriers: bool = param(
@@ -39,7 +39,7 @@ class ChampionParams(BotParams):
     pressure: float = param(3.0, 0, 10, "how much harder by the end of the game")
 
     # The weights of the evaluation's terms
-    damage: float = param(1.7, 0, 5, "hits and blasts taken")
+    damage: float = param(3.0, 0, 5, "hits and blasts taken")
     pickups: float = param(1.0, 0, 5, "loot taken")
     path: float = param(4.0, 0.1, 20, "moves to the goal")
     freedom: float = param(0.0, 0, 10, "directions in which to dodge")
@@ -48,13 +48,15 @@ class ChampionParams(BotParams):
     head_seen: float = param(0.0, 0, 10, "an enemy sees the head")
     feet_seen: float = param(0.0, 0, 10, "an enemy sees the feet")
     reload_attack: float = param(0.0, 0, 3, "being near an enemy who is reloading")
-    shots: float = param(0.3, 0, 3, "damage to expect from shots fired")
+    shots: float = param(0.6, 0, 3, "damage to expect from shots fired")
     range: float = param(1.0, 0, 10, "tiles from the wanted distance")
     walls: float = param(0.0, 0, 20, "a wall too near to flee a rocket's blast")
     stacked: float = param(40.0, 0, 200, "being right above or below an armed enemy")
+    height: float = param(2.0, 0, 6, "tiles above the nearest enemy")
+    spacing: float = param(25.0, 0, 100, "one rocket could hurt a team-mate too")
     peril: float = param(3.0, 0, 6, "damage that the enemy's next shot is sure to do")
     opening: float = param(1.5, 0, 6, "damage that our next shot is sure to do")
-    hesitation: float = param(0.93, 0.5, 0.99, "the chance that a loaded gun waits another tick")
+    hesitation: float = param(0.88, 0.5, 0.99, "the chance that a loaded gun waits another tick")
     slack: float = param(0.5, 0, 1, "tiles by which to want to clear a bullet")
     nearest_pack: float = param(0.1, 0, 2, "moves to the nearest health pack")
     mean_pack: float = param(0.05, 0, 2, "mean moves to all health packs")
@@ -74,9 +76,9 @@ class ChampionParams(BotParams):
     wait_for_better: bool = param(True, doc="hold a shot if the next tick's is clearly better")
     shoot_gene: bool = param(True, doc="let the plan fire too")
     point_blank: bool = param(True, doc="rocket an enemy that stays in touch, and take the blast")
-    fire_threshold: float = param(0.15, 0, 1, "share of full damage that a shot must promise")
+    fire_threshold: float = param(0.25, 0, 1, "share of full damage that a shot must promise")
     fire_coverage: float = param(0.8, 0, 1, "coverage at which to fire anyway")
-    possible_hit: float = param(0.25, 0, 1, "worth of a hit that can be dodged")
+    possible_hit: float = param(0.15, 0, 1, "worth of a hit that can be dodged")
 
     # Mines
     mine_blast: bool = param(True, doc="collect mines, and shoot them when the kill is sure")
@@ -93,6 +95,7 @@ class OriginalParams(ChampionParams):
     """The choices of lama's write-up, without what the champion adds. The weights are ours."""
 
     depth: int = 40
+    heal_below: float = 0.55
     freedom: float = 1.0
     helpless: float = 4.0
     exposure: float = 0.5
@@ -108,6 +111,8 @@ class OriginalParams(ChampionParams):
     play_the_clock: bool = False
     pass_carriers: bool = False
     stacked: float = 0.0
+    height: float = 0.0
+    spacing: float = 0.0
     peril: float = 0.0
     opening: float = 0.0
     mine_margin: float = 0.0

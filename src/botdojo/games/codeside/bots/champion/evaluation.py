@@ -5,7 +5,7 @@ Terms that describe a place are means over the plan's ticks.
 
 from botdojo.core.jit import Array, Record, inlined, kernel
 from botdojo.games.codeside.bots.champion.duel import weigh_duel
-from botdojo.games.codeside.bots.champion.hazards import meet_hazards
+from botdojo.games.codeside.bots.champion.hazards import meet_hazards, meet_late_blasts
 from botdojo.games.codeside.bots.champion.odds import weigh_odds
 from botdojo.games.codeside.bots.champion.outlook import (
     EXPECTED,
@@ -60,6 +60,7 @@ def advance(context: Context, rollout: Record, action: int, time: int) -> None:
             weigh_odds(outlook, world, arena, rollout, time + 1)
     unit["fire_timer"] = max(unit["fire_timer"] - dt, 0.0)
     if time + 1 == outlook["depth"]:
+        meet_late_blasts(outlook, arena, rollout)
         _weigh_packs(outlook, arena, rollout)
 
 

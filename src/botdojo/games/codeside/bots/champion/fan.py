@@ -11,7 +11,8 @@ import numpy as np
 from botdojo.core.jit import Array, Record, entry, inlined, kernel
 from botdojo.core.records import record, wide
 from botdojo.games.codeside.bots.champion.outlook import EXPECTED, MOVES
-from botdojo.games.codeside.bots.champion.tracks import REACTION, flight_time, meeting, shifted
+from botdojo.games.codeside.bots.champion.room import REACTION
+from botdojo.games.codeside.bots.champion.tracks import flight_time, meeting, shifted
 from botdojo.games.codeside.rules.geometry import Box, contact, mine_box, overlap, square, unit_box
 from botdojo.games.codeside.state import NOTHING
 

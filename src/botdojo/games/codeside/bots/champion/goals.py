@@ -23,6 +23,8 @@ _SAFE_TO_SWAP = 12.0
 """A new weapon cannot fire for a while, so no enemy should be nearer than this."""
 _SWAP_PAUSE = 200
 """Ticks until it tries again, or an enemy at just that distance would send it to and fro."""
+_SWAP_MOVE = 0.3
+"""What a move towards a better weapon costs, as against one made with no weapon at all."""
 _CANDIDATES = 3
 _FAR_PACK = 60
 
@@ -143,7 +145,9 @@ class Navigator:
         if seen.tick < self._next_swap[unit.id]:
             return {}
         held, moves = by_kind[unit.weapon.kind], self._moves[unit.id]
-        return {box: cost for box, cost in handicaps.items() if cost + moves[box] < held}
+        return {
+            box: cost for box, cost in handicaps.items() if cost + moves[box] * _SWAP_MOVE < held
+        }
 
     def _hindrance(self, unit: Unit, box: int, kind: str, seen: Observation) -> float:
         """What stands between a unit and a box, in moves."""

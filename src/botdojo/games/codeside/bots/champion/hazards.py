@@ -1,11 +1,12 @@
 """What bullets and blasts do to a rollout. Dodging has no other code: it falls out of this."""
 
-from botdojo.core.jit import Record, kernel
+from botdojo.core.jit import Record, inlined, kernel
 from botdojo.games.codeside.bots.champion.outlook import (
     DAMAGE,
     MINEFIELD,
 )
-from botdojo.games.codeside.bots.champion.tracks import shifted
+from botdojo.games.codeside.bots.champion.room import measure, reach, run_in
+from botdojo.games.codeside.bots.champion.tracks import LATE, shifted
 from botdojo.games.codeside.rules.geometry import (
     NEVER,
     contact,
@@ -31,7 +32,7 @@ def meet_hazards(outlook: Record, arena: Record, rollout: Record, time: int) -> 
     for index in range(outlook["hazard_count"]):
         hazard = outlook["hazards"][index]
         left = hazard["end"] - time
-        if left < 0 or rollout["hit"] >> index & 1:
+        if left < 0 or rollout["hit"] >> index & 1 or hazard["victim"] == unit["id"]:
             continue
         x, y = hazard["x"] + hazard["dx"] * time, hazard["y"] + hazard["dy"] * time
         if hazard["size"] > 0 and hazard["owner"] != unit["id"]:
@@ -47,10 +48,36 @@ def meet_hazards(outlook: Record, arena: Record, rollout: Record, time: int) -> 
             x, y = x + hazard["dx"] * left, y + hazard["dy"] * left
             body = shifted(before, unit["dx"] * left, unit["dy"] * left)
             clear = gap(square(x, y, 2 * hazard["blast_radius"]), body)
-            doubt = 1 - clear / (2 * _GRAZE + _BLAST_DOUBT * time)
-            if doubt > 0:
-                share = 1 if clear < 0 else _GRAZE_COST * doubt
-                _suffer(arena, rollout, index, hazard["blast_damage"], share, time)
+            _meet_blast(arena, rollout, hazard, index, clear, time)
+
+
+@kernel
+def meet_late_blasts(outlook: Record, arena: Record, rollout: Record) -> None:
+    """At the end of a plan, charge the blasts to come that the unit has no room to leave."""
+    unit, room, depth = rollout["unit"], rollout["room"], outlook["depth"]
+    for index in range(outlook["hazard_count"]):
+        hazard = outlook["hazards"][index]
+        end, radius = hazard["end"], hazard["blast_radius"]
+        if radius > 0 and depth <= end <= depth + LATE and not rollout["hit"] >> index & 1:
+            measure(room, unit, arena)
+            x, y = hazard["x"] + hazard["dx"] * end, hazard["y"] + hazard["dy"] * end
+            left, low, right, high = reach(room, run_in(arena, end - depth))
+            blast, body = square(x, y, 2 * radius), unit_box(arena, unit["x"], unit["y"])
+            clear = max(
+                gap(blast, shifted(body, left, low)), gap(blast, shifted(body, right, high))
+            )
+            _meet_blast(arena, rollout, hazard, index, clear, depth)
+
+
+@inlined
+def _meet_blast(
+    arena: Record, rollout: Record, hazard: Record, index: int, clear: float, time: int
+) -> None:
+    """The unit is so many tiles `clear` of the blast."""
+    doubt = 1 - clear / (2 * _GRAZE + _BLAST_DOUBT * time)
+    if doubt > 0:
+        share = 1 if clear < 0 else _GRAZE_COST * doubt
+        _suffer(arena, rollout, index, hazard["blast_damage"], share, time)
 
 
 @kernel

@@ -1,8 +1,8 @@
 """The odds of a shot that is yet to be fired, against the best dodge.
 
 Seen along the line of fire, a target is so wide, and can shift so far before the bullet is there.
-What is left over cannot be dodged, and the odds are its share of the gun's spread. A rocket that
-misses can still go off on a wall that the target has no time to leave.
+What is left over cannot be dodged, and the odds are its share of the gun's spread. A unit that
+falls gains nothing by it, as the shot is aimed to fall with it. `rockets` adds what blasts do.
 """
 
 import math
@@ -12,10 +12,10 @@ import numpy as np
 from botdojo.core.jit import Array, Record, inlined, kernel
 from botdojo.games.codeside.bots.champion.aim import Point
 from botdojo.games.codeside.bots.champion.outlook import EXPECTED, OPENING, PERIL
-from botdojo.games.codeside.bots.champion.room import measure, reach
-from botdojo.games.codeside.bots.champion.tracks import REACTION, flight_time
+from botdojo.games.codeside.bots.champion.rockets import Target, sure_damage
+from botdojo.games.codeside.bots.champion.room import measure, reach, run_in
 from botdojo.games.codeside.bots.params import MAX_DEPTH
-from botdojo.games.codeside.rules.geometry import cell_of, gap, square, unit_box
+from botdojo.games.codeside.rules.geometry import cell_of
 from botdojo.games.codeside.state import NOTHING
 
 _SAMPLED = 3
@@ -26,10 +26,8 @@ _RETREAT = 0.8
 """How much of its speed a dodging unit can also put into running from the bullet."""
 _DEATH = 0.4
 """The part of the kill score that a deadly shot is charged, as it may never be fired."""
-_BLAST_RAYS = (-2 / 3, 0.0, 2 / 3)
-"""The rockets that stand for a whole spread, as parts of it."""
-_STRIDE, _STRIDES = 4.0, 10
-"""A rocket is flown this many ticks at a time, so many times."""
+_RAYS, _RAY_STEP = 3, 0.15
+"""So many rockets on each side of the aim, this far apart, stand for all that could be fired."""
 
 
 def firing_times(hesitation: float) -> Array:
@@ -85,18 +83,28 @@ def sure_harm(
     gun = arena["guns"][shooter["weapon"]]
     across, rise = target[0] - origin[0], target[1] - origin[1]
     distance = max(math.sqrt(across**2 + rise**2), 1.0)
-    bearing = math.atan2(rise, across)
+    flight = distance / (gun["bullet_speed"] * arena["tick_seconds"])
+    _, low, _, high = reach(room, run_in(arena, flight))
+    aim = math.atan2(rise + (low + high) / 2, across)
+    spread = _spread(arena, shooter, gun, aim, ticks)
+    if gun["explosion_radius"]:
+        return _rocket_harm(arena, gun, origin, aim, spread, (target, room, slack))
     width = _sure_width(arena, gun, abs(across) / distance, abs(rise) / distance, distance, room)
-    spread = _spread(arena, shooter, gun, bearing, ticks)
-    direct = min(max(width + slack, 0.0) / (2 * distance * spread), 1.0)
-    if gun["explosion_radius"] == 0:
-        return direct * _harm(arena, gun["damage"], room["health"])
-    caught = 0
-    for offset in _BLAST_RAYS:
-        caught += _is_caught(arena, gun, origin, bearing + offset * spread, target, room)
-    blast = (1 - direct) * caught / len(_BLAST_RAYS)
-    full = _harm(arena, gun["damage"] + gun["explosion_damage"], room["health"])
-    return direct * full + blast * _harm(arena, gun["explosion_damage"], room["health"])
+    odds = min(max(width + slack, 0.0) / (2 * distance * spread), 1.0)
+    return odds * _harm(arena, gun["damage"], room["health"])
+
+
+@inlined
+def _rocket_harm(
+    arena: Record, gun: Record, origin: Point, aim: float, spread: float, target: Target
+) -> float:
+    """A spread that is narrower than the harmful angles is taken to be on the worst of them."""
+    total = worst = 0.0
+    for ray in range(-_RAYS, _RAYS + 1):
+        damage = sure_damage(arena, gun, origin, aim + ray * _RAY_STEP, target)
+        harm = _harm(arena, damage, target[1]["health"])
+        total, worst = total + harm, max(worst, harm)
+    return min(total * _RAY_STEP / (2 * spread), worst)
 
 
 @inlined
@@ -106,9 +114,9 @@ def _harm(arena: Record, damage: int, health: int) -> float:
 
 
 @inlined
-def _spread(arena: Record, shooter: Record, gun: Record, bearing: float, ticks: int) -> float:
-    """The least that a gun's spread can be, if it must turn to a bearing by then."""
-    turn = abs(bearing - shooter["angle"]) if shooter["has_angle"] else 0.0
+def _spread(arena: Record, shooter: Record, gun: Record, aim: float, ticks: int) -> float:
+    """The least that a gun's spread can be, if it must turn to an angle by then."""
+    turn = abs(aim - shooter["angle"]) if shooter["has_angle"] else 0.0
     widest = min(shooter["spread"] + min(turn, math.tau - turn), gun["max_spread"])
     calming = gun["aim_speed"] * arena["tick_seconds"] * ticks / 2
     return float(max(widest - calming, gun["min_spread"], 1e-6))
@@ -124,30 +132,5 @@ def _sure_width(
     way = distance - (level**2 * width + steep**2 * height) / 2
     speed = arena["unit_max_horizontal_speed"]
     closing = max(gun["bullet_speed"] - _RETREAT * speed * abs(level - steep), speed)
-    run = speed * max(way / closing - REACTION * arena["tick_seconds"], 0.0)
-    left, low, right, high = reach(room, run)
-    # A unit that cannot help falling can still choose when the bullet gets to it.
-    timing = abs(low + high) / 2 * (right - left) / distance
-    return float(steep * (width - right + left) + level * (height - high + low - timing))
-
-
-@kernel
-def _is_caught(
-    arena: Record, gun: Record, origin: Point, angle: float, target: Point, room: Record
-) -> bool:
-    """Whether a rocket meets a wall that is too near for the target, but not for the shooter."""
-    step = _STRIDE * gun["bullet_speed"] * arena["tick_seconds"]
-    dx, dy = step * math.cos(angle), step * math.sin(angle)
-    x, y = origin[0], origin[1] + arena["unit_height"] / 2
-    strides = flight_time(arena, square(x, y, gun["bullet_size"]), dx, dy, _STRIDES)
-    blast = square(x + dx * strides, y + dy * strides, 2 * gun["explosion_radius"])
-    run = (
-        (strides * _STRIDE - REACTION) * arena["unit_max_horizontal_speed"] * arena["tick_seconds"]
-    )
-    left, low, right, high = reach(room, max(run, 0.0))
-    return (
-        strides <= _STRIDES
-        and gap(blast, unit_box(arena, target[0] + left, target[1] + low)) < 0
-        and gap(blast, unit_box(arena, target[0] + right, target[1] + high)) < 0
-        and gap(blast, unit_box(arena, origin[0], origin[1])) > -run
-    )
+    left, low, right, high = reach(room, run_in(arena, way / closing / arena["tick_seconds"]))
+    return float(steep * (width - right + left) + level * (height - high + low))

@@ -21,6 +21,7 @@ TERMS = (
     *("damage", "pickups", "path"),
     *("freedom", "helpless", "exposure", "head_seen", "feet_seen"),
     *("reload_attack", "shots", "range", "walls", "stacked", "peril", "opening"),
+    *("height", "spacing"),
     *("nearest_pack", "mean_pack", "pack_race", "packs_behind"),
     *("strike", "mine_threat", "mine_margin", "crowding", "minefield"),
 )
@@ -30,6 +31,7 @@ TERMS = (
     DAMAGE, PICKUPS, PATH,
     FREEDOM, HELPLESS, EXPOSURE, HEAD_SEEN, FEET_SEEN,
     RELOAD_ATTACK, SHOTS, RANGE, WALLS, STACKED, PERIL, OPENING,
+    HEIGHT, SPACING,
     NEAREST_PACK, MEAN_PACK, PACK_RACE, PACKS_BEHIND,
     STRIKE, MINE_THREAT, MINE_MARGIN, CROWDING, MINEFIELD,
 ) = range(len(TERMS))  # fmt: skip
@@ -57,6 +59,7 @@ HAZARD = record(
     size="f8",
     damage="f8",  # of a direct hit, with its blast
     owner="i8",
+    victim="i8",  # who is expected to set it off early. That unit's own plan decides instead.
     end="f8",  # when it meets a wall, or goes off
     blast_radius="f8",
     blast_damage="f8",

@@ -1,6 +1,6 @@
 """Rules of thumb for where to stand in a gunfight.
 
-Most are lama's. The champion gives those no weight, and goes by `odds` instead.
+Most are lama's. The champion gives those for cover no weight, and goes by `odds` instead.
 """
 
 import math
@@ -12,10 +12,12 @@ from botdojo.games.codeside.bots.champion.outlook import (
     FEET_SEEN,
     FREEDOM,
     HEAD_SEEN,
+    HEIGHT,
     HELPLESS,
     RANGE,
     RELOAD_ATTACK,
     SHOTS,
+    SPACING,
     STACKED,
     WALLS,
 )
@@ -28,12 +30,16 @@ from botdojo.games.codeside.rules.geometry import (
     grown,
     unit_box,
 )
-from botdojo.games.codeside.state import READY, WALL
+from botdojo.games.codeside.state import NOTHING, READY, WALL
 
 _ROCKET_FREEDOM = 3.0
 _SURE_RANGE = 0.25
 """Within this part of a gun's reach, its shots are taken to hit."""
 _RANGE_CAP = 8.0
+_SPACING_RANGE = 1.5
+"""Within so many times the reach of an enemy's rockets, team-mates keep apart."""
+_HIGH_ENOUGH = 2.0
+"""Tiles above an enemy. A unit that gives ground downwards ends in a pit, with no room to dodge."""
 _STACK_ACROSS, _STACK_RISE = 2.0, 6.0
 """Tiles between two units, one above the other, at which they no longer count as stacked."""
 
@@ -61,6 +67,8 @@ def face_foes(outlook: Record, arena: Record, rollout: Record, shoots: bool, tim
         terms[RANGE] -= min(astray, _RANGE_CAP) * share
         if weights[STACKED] and foe["gun"]["damage"]:
             terms[STACKED] -= _stacking(arena, across, rise) * share
+        if foe["gun"]["blast"] and distance < _SPACING_RANGE * foe["gun"]["reach"]:
+            terms[SPACING] -= _nearness_to_mate(outlook, unit, foe["gun"], time) * share
         view = foe["sees"][head], foe["sees"][feet]
         if view[0] + view[1] == 0:
             continue
@@ -74,9 +82,21 @@ def face_foes(outlook: Record, arena: Record, rollout: Record, shoots: bool, tim
         if their_wait <= 0:
             _weigh_cover(outlook, arena, rollout, foe, view, distance)
     _weigh_freedom(outlook, arena, rollout)
+    nearest = outlook["tracks"][0, EXPECTED, outlook["foes"][0]["index"]]
+    terms[HEIGHT] += min(y - nearest["y"], _HIGH_ENOUGH) * share
     if shoots and my_wait == 0 and best_shot > 0:
         terms[SHOTS] += best_shot * gun["damage"] * (1 - time * share)
         recoil(unit, arena["guns"][unit["weapon"]])
+
+
+@inlined
+def _nearness_to_mate(outlook: Record, unit: Record, rocket: Record, time: int) -> float:
+    """From 1 beside a team-mate to 0 where no one blast can reach both."""
+    if outlook["mate"] == NOTHING:
+        return 0.0
+    mate = outlook["tracks"][time, EXPECTED, outlook["mate"]]
+    apart = max(abs(mate["x"] - unit["x"]), abs(mate["y"] - unit["y"]))
+    return float(max(1 - apart / (2 * rocket["blast"]), 0.0))
 
 
 @inlined

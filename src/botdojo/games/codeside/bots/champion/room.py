@@ -6,6 +6,9 @@ from botdojo.core.jit import Record, inlined, kernel
 from botdojo.games.codeside.rules.geometry import Box, column, columns_of, row_at, rows_of, unit_box
 from botdojo.games.codeside.state import ANY_TILE, PAD, READY, WALL
 
+REACTION = 0.8
+"""Ticks that a bullet has flown when its target first sees it and moves."""
+CORNERS = 4
 _FAR = 7
 """Tiles beyond which no wall is looked for."""
 
@@ -37,6 +40,20 @@ def reach(room: Record, run: float) -> Box:
         low = -min(run, room["floor"])
         high = max(min(run, 2 * room["rise"] - run), run - 2 * room["ledge"])
     return -min(run, room["left"]), low, min(run, room["right"]), min(high, room["ceiling"])
+
+
+@inlined
+def dodge(room: Record, run: float, corner: int) -> tuple[float, float]:
+    """One of the `CORNERS` of `reach`."""
+    left, low, right, high = reach(room, run)
+    return right if corner & 1 else left, high if corner & 2 else low
+
+
+@inlined
+def run_in(arena: Record, ticks: float) -> float:
+    """The tiles that a unit can run in so many ticks after a shot."""
+    speed = arena["unit_max_horizontal_speed"] * arena["tick_seconds"]
+    return float(speed * max(ticks - REACTION, 0.0))
 
 
 @inlined

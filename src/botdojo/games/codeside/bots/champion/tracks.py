@@ -27,8 +27,8 @@ from botdojo.games.codeside.state import EXPLODED, FALL, NOTHING, TRIGGERED
 
 HEADING_LASTS = 10
 """Ticks for which an enemy is expected to go on as it was going, at the least."""
-REACTION = 0.8
-"""Ticks that a bullet has flown when its target first sees it and moves."""
+LATE = 30
+"""Ticks past the end of a plan for which a rocket is still followed."""
 _EARLY_BLAST = 0.5
 """The chance that a rocket goes off on a unit that is expected in its way."""
 
@@ -110,7 +110,7 @@ def _add_bullet(outlook: Record, arena: Record, bullet: Record) -> None:
     gun, x, y = arena["guns"][bullet["weapon"]], bullet["x"], bullet["y"]
     dx, dy = bullet["vx"] * arena["tick_seconds"], bullet["vy"] * arena["tick_seconds"]
     box = square(x, y, gun["bullet_size"])
-    end = flight_time(arena, box, dx, dy, outlook["depth"])
+    end = flight_time(arena, box, dx, dy, outlook["depth"] + LATE * (gun["explosion_radius"] > 0))
     hazard = _add(outlook, x, y, end)
     hazard["dx"], hazard["dy"], hazard["size"] = dx, dy, gun["bullet_size"]
     hazard["owner"], hazard["damage"] = bullet["unit"], gun["damage"]
@@ -121,14 +121,16 @@ def _add_bullet(outlook: Record, arena: Record, bullet: Record) -> None:
         gun["explosion_radius"],
         gun["explosion_damage"],
     )
-    early = end
+    early, victim = end, NOTHING
     for index in range(outlook["unit_count"]):
         point = outlook["tracks"][0, EXPECTED, index]
         if point["id"] != bullet["unit"]:
-            early = min(early, meeting(outlook, arena, index, wide(EXPECTED), box, dx, dy, end))
+            when = meeting(outlook, arena, index, wide(EXPECTED), box, dx, dy, early)
+            if when < early:
+                early, victim = when, point["id"]
     if early < end:
         blast = _add(outlook, x + dx * early, y + dy * early, early)
-        blast["blast_radius"] = gun["explosion_radius"]
+        blast["blast_radius"], blast["victim"] = gun["explosion_radius"], victim
         blast["blast_damage"] = gun["explosion_damage"] * _EARLY_BLAST
 
 
@@ -136,7 +138,8 @@ def _add_bullet(outlook: Record, arena: Record, bullet: Record) -> None:
 def _add(outlook: Record, x: float, y: float, end: float) -> Record:
     hazard = outlook["hazards"][outlook["hazard_count"]]
     outlook["hazard_count"] += 1
-    hazard["x"], hazard["y"], hazard["end"], hazard["owner"] = x, y, end, NOTHING
+    hazard["x"], hazard["y"], hazard["end"] = x, y, end
+    hazard["owner"] = hazard["victim"] = NOTHING
     hazard["dx"] = hazard["dy"] = hazard["size"] = hazard["damage"] = 0.0
     hazard["blast_radius"] = hazard["blast_damage"] = 0.0
     return hazard
