@@ -88,7 +88,7 @@ def openspiel(game: str, games: int) -> None:
     rules = load_rules(game)
     their_game = pyspiel.load_game("connect_four" if game == "connect4" else "ultimate_tic_tac_toe")
 
-    def their_bot(seed: int, simulations: int, seconds: float = -1.0) -> "pyspiel.MCTSBot":
+    def their_bot(seed: int, simulations: int, seconds: float = -1.0) -> pyspiel.MCTSBot:
         rollouts = pyspiel.RandomRolloutEvaluator(1, seed)
         options = {"solve": True, "seed": seed, "verbose": False, "max_wall_clock_time": seconds}
         return pyspiel.MCTSBot(their_game, rollouts, 2**0.5, simulations, 1000, **options)

@@ -45,7 +45,7 @@ def same(ours, theirs):
         ours, theirs = structs.astuple(ours), structs.astuple(theirs)
     if not isinstance(ours, list | tuple):
         return False
-    return len(ours) == len(theirs) and all(map(same, ours, theirs))
+    return len(ours) == len(theirs) and all(map(same, ours, theirs, strict=True))
 
 
 def as_recorded(event):

@@ -148,6 +148,14 @@ def test_joined_python_does_what_its_files_do(tmp_path, shrink):
     assert output_of(sys.executable, joined) == output_of(sys.executable, main)
 
 
+def test_joined_python_never_evaluates_an_annotation(tmp_path):
+    node = '"""A tree."""\nclass Node:\n    def child(self) -> Node: ...\n'
+    main = "from node import Node\nprint(repr(Node.child.__annotations__['return']))\n"
+    write(tmp_path, {"main.py": main, "node.py": node})
+    joined = join_python(tmp_path / "main.py", lambda text, syntax: text)
+    assert subprocess.check_output([sys.executable, "-I", "-c", joined], text=True) == "'Node'\n"
+
+
 def test_a_cycle_of_includes_is_refused_at_its_line(tmp_path):
     files = {"main.cpp": '#include "a.h"', "a.h": '#include "b.h"', "b.h": '\n#include "a.h"'}
     with pytest.raises(UserError, match=r"b\.h, line 2: a\.h ends up including itself"):
@@ -197,6 +205,8 @@ def test_an_export_has_its_parameters_filled_in_and_is_played(tmp_path):
     ("line", "message"),
     [
         ("import numba", "choice.py, line 1: CodinGame has no module numba"),
+        ("type Move = int", "choice.py, line 1: .*CodinGame has Python 3.11"),
+        ("try: pass\nexcept KeyError, ValueError: pass", "choice.py, line 2: .*Python 3.11"),
         ("open('book.txt')", "FileNotFoundError"),
     ],
 )

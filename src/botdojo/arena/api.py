@@ -8,7 +8,7 @@ print(result.headline, result.bots[0].share)
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar, Unpack, cast, get_args
+from typing import Unpack, cast, get_args
 
 from botdojo.arena import stored_games
 from botdojo.arena.experiments import sequential, training
@@ -31,8 +31,6 @@ from botdojo.play.bots import added
 from botdojo.play.bots.params import adjustable, varied
 from botdojo.play.bots.sources.writing import check_writable
 from botdojo.play.bots.spec import AnyBot
-
-T = TypeVar("T")
 
 MATCH_GAMES = 100
 ABLATION_GAMES = 200
@@ -204,7 +202,7 @@ def _start(plan: Plan, inputs: RunInputs, machines: Machines) -> Report:
         return session.start(plan, inputs)
 
 
-def _words(words: Sequence[T]) -> Sequence[T]:
+def _words[T](words: Sequence[T]) -> Sequence[T]:
     """A lone bot or name stands for a list of one."""
     return cast(list[T], [words]) if isinstance(words, str | type) else words
 

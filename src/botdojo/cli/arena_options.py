@@ -69,7 +69,7 @@ def gather(
         typer.Option(metavar="WHICH", help="Replays to keep: all, sample, faults or none."),
     ] = None,
     note: Annotated[str, typer.Option(help="What is being tried, for 'botdojo runs'.")] = "",
-) -> "Options":
+) -> Options:
     values = defaultdict(list)
     for assignment in settings or ():
         for name, value in split_assignments([assignment]).items():

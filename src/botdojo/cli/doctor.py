@@ -21,7 +21,7 @@ _STYLES = {"ok": None, "note": "yellow", "problem": "red"}
 def doctor(
     game: GameName,
     bots: BotSpecs,
-    options: "Options",
+    options: Options,
     games: Annotated[int | None, typer.Option(help="Games to play at each worker count.")] = None,
     json: Json = False,
 ) -> None:
@@ -42,7 +42,7 @@ def doctor(
         output.suggest_next("Measure", "match", game, *pair, "--workers", diagnosis.workers)
 
 
-def _show(diagnosis: "Diagnosis") -> None:
+def _show(diagnosis: Diagnosis) -> None:
     for check in diagnosis.checks:
         finding = textwrap.indent(check.finding, " " * 9).lstrip()
         output.say(f"{check.grade:<9}{finding}", _STYLES[check.grade])

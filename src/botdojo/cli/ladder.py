@@ -77,7 +77,7 @@ def verify(
         )
 
 
-def _show(first: "Mismatch") -> None:
+def _show(first: Mismatch) -> None:
     output.say(f"The first difference follows turn {first.turn}. The replies, yours first:")
     for reply in first.replies:
         output.say(f"  {' | '.join(reply.splitlines())}", "dim")

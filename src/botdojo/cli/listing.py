@@ -33,11 +33,11 @@ def games(
         output.print_json(about) if json else _print_game(about)
 
 
-def _players(about: "GameInfo") -> str:
+def _players(about: GameInfo) -> str:
     return " to ".join(map(str, sorted(set(about.players))))
 
 
-def _print_games(listed: list["GameInfo"]) -> None:
+def _print_games(listed: list[GameInfo]) -> None:
     table = output.table("Game", "Players", "About", "Bots", left=4)
     for about in listed:
         names = ", ".join(bot.name for bot in about.bots)
@@ -46,7 +46,7 @@ def _print_games(listed: list["GameInfo"]) -> None:
     output.suggest_next("Settings and parameters", "games", listed[0].name)
 
 
-def _print_game(about: "GameInfo") -> None:
+def _print_game(about: GameInfo) -> None:
     output.say(f"{about.name}: {about.summary}", "bold")
     output.say(f"Players: {_players(about)}")
     if about.maps:

@@ -33,7 +33,7 @@ Params = Annotated[list[str] | None, typer.Option(metavar="NAME...", help="Only 
 def match(
     game: GameName,
     bots: BotSpecs,
-    options: "Options",
+    options: Options,
     games: Annotated[int | None, typer.Option(help=f"{_GAMES_HELP} By default 100.")] = None,
     json: Json = False,
 ) -> None:
@@ -51,7 +51,7 @@ def test(
     game: GameName,
     new: Annotated[str, typer.Argument(metavar="NEW", help=BOT_HELP)],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The bot to beat.")],
-    options: "Options",
+    options: Options,
     gain: Annotated[float, typer.Option(help="The gain to look for, in points: 5 is 55%.")] = 5.0,
     no_worse: Annotated[
         bool, typer.Option("--no-worse", help="Ask only that NEW has not lost that much.")
@@ -89,7 +89,7 @@ def test(
 @plays_many
 def league(
     game: GameName,
-    options: "Options",
+    options: Options,
     bots: Annotated[
         list[str] | None, typer.Argument(metavar="[BOT...]", help="By default all that were added.")
     ] = None,
@@ -111,7 +111,7 @@ def league(
 def tune(
     game: GameName,
     bot: BotSpec,
-    options: "Options",
+    options: Options,
     params: Params = None,
     games: Annotated[
         int | None, typer.Option(help="Games to search for. By default 2,000.")
@@ -151,7 +151,7 @@ def tune(
 def ablate(
     game: GameName,
     bot: BotSpec,
-    options: "Options",
+    options: Options,
     params: Params = None,
     games: Annotated[
         int | None, typer.Option(help="Games in all. By default 200 a switch.")
@@ -200,16 +200,14 @@ def demo(workers: Workers = None, json: Json = False) -> None:
         output.suggest_next("Watch a game", "view", replay or report.run)
 
 
-def conduct(json: bool, function: Callable[..., "Report"], *arguments: Any, **options: Any) -> None:
+def conduct(json: bool, function: Callable[..., Report], *arguments: Any, **options: Any) -> None:
     """Play a run with its progress in view, print its report and suggest what to do next."""
     report = _watch(json, function, *arguments, **options)
     if not json:
         results.suggest_after(report)
 
 
-def _watch(
-    json: bool, function: Callable[..., "Report"], *arguments: Any, **options: Any
-) -> "Report":
+def _watch(json: bool, function: Callable[..., Report], *arguments: Any, **options: Any) -> Report:
     from botdojo.arena.reports import report
     from botdojo.arena.session import Interrupted, Stopped
 

@@ -25,7 +25,7 @@ def printable(text: str) -> str:
 
 
 @functools.cache
-def console(*, stderr: bool = False) -> "Console":
+def console(*, stderr: bool = False) -> Console:
     """A Rich console that reads no markup, and folds no table when it writes to a pipe."""
     from rich.console import Console
 
@@ -39,7 +39,7 @@ def say(text: str = "", style: str | None = None, *, stderr: bool = False) -> No
     console(stderr=stderr).print(printable(text), style=style, soft_wrap=True)
 
 
-def table(*headings: str, left: int = 1, title: str | None = None) -> "Table":
+def table(*headings: str, left: int = 1, title: str | None = None) -> Table:
     """A plain table whose first `left` columns hold words, and the others numbers."""
     from rich import box
     from rich.table import Table
@@ -52,7 +52,7 @@ def table(*headings: str, left: int = 1, title: str | None = None) -> "Table":
     return made
 
 
-def add_row(to: "Table", *cells: object) -> None:
+def add_row(to: Table, *cells: object) -> None:
     to.add_row(*(printable(str(cell)) for cell in cells))
 
 

@@ -89,7 +89,7 @@ def play(
         output.suggest_next("Watch it", "view", output.short_path(saved))
 
 
-def _save(replay: bytes, result: "Result", path: Path | None) -> Path:
+def _save(replay: bytes, result: Result, path: Path | None) -> Path:
     import time
 
     from botdojo.core.replay import SUFFIX
@@ -119,7 +119,7 @@ def _final_stats(data: bytes) -> dict[str, Sequence[float]]:
     return {name: list(values) for name, values in stats.items() if name != "score"}
 
 
-def _print_result(result: "Result", stats: dict[str, Sequence[float]]) -> None:
+def _print_result(result: Result, stats: dict[str, Sequence[float]]) -> None:
     about = [result.game, result.seed_text, result.map]
     about += [f"{result.turns} turns"] if result.turns else []
     output.say(", ".join(filter(None, about)), "bold")

@@ -21,7 +21,7 @@ def duration(seconds: float) -> str:
 
 
 @contextlib.contextmanager
-def showing_progress() -> Iterator[Callable[["Progress"], None]]:
+def showing_progress() -> Iterator[Callable[[Progress], None]]:
     console = output.console(stderr=True)
     if not console.is_terminal:
         yield _line_printer()
@@ -36,17 +36,17 @@ def showing_progress() -> Iterator[Callable[["Progress"], None]]:
     ) as bar:
         task = bar.add_task("", total=None)
 
-        def show(progress: "Progress") -> None:
+        def show(progress: Progress) -> None:
             words = output.printable(_describe(progress))
             bar.update(task, description=words, completed=progress.games, total=progress.total)
 
         yield show
 
 
-def _line_printer() -> Callable[["Progress"], None]:
+def _line_printer() -> Callable[[Progress], None]:
     last_time, last_run = -math.inf, None
 
-    def show(progress: "Progress") -> None:
+    def show(progress: Progress) -> None:
         nonlocal last_time, last_run
         if (
             progress.run is None
@@ -59,7 +59,7 @@ def _line_printer() -> Callable[["Progress"], None]:
     return show
 
 
-def _describe(progress: "Progress") -> str:
+def _describe(progress: Progress) -> str:
     if progress.run is None:
         return progress.text
     words = f"Run {progress.run}: {progress.games:,} game{'s' * (progress.games != 1)}"

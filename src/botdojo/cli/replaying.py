@@ -85,7 +85,7 @@ def _pass_on(log: bytes) -> None:
     sys.stderr.write(output.printable(log.decode(errors="replace")))
 
 
-def _as_json(outcome: "Rerun") -> dict[str, object]:
+def _as_json(outcome: Rerun) -> dict[str, object]:
     differences = outcome.differences()
     return {
         "seat": outcome.seat,
@@ -98,7 +98,7 @@ def _as_json(outcome: "Rerun") -> dict[str, object]:
     }
 
 
-def _describe(outcome: "Rerun") -> None:
+def _describe(outcome: Rerun) -> None:
     from botdojo.core.params import show as show_value
 
     player = outcome.replay.result.players[outcome.seat]

@@ -18,7 +18,7 @@ _STDERR_LINES = 8
 _WIDEST_CROSS_TABLE = 20
 
 
-def show_report(report: "Report", *, full: bool = False) -> None:
+def show_report(report: Report, *, full: bool = False) -> None:
     """The result and whatever went wrong; with `full`, the breakdowns, facts and lost seeds too."""
     _heading(report)
     if report.ratings:
@@ -51,7 +51,7 @@ def show_report(report: "Report", *, full: bool = False) -> None:
         say(f"Ready to paste: {shlex.quote(report.tuned)}")
 
 
-def suggest_after(report: "Report", *, full: bool = False) -> None:
+def suggest_after(report: Report, *, full: bool = False) -> None:
     if not report.finished and not report.running:
         suggest_next("Go on with it", "resume", report.run)
     elif full or report.kind in ("tune", "train"):
@@ -60,7 +60,7 @@ def suggest_after(report: "Report", *, full: bool = False) -> None:
         suggest_next("Look closer", "report", report.run)
 
 
-def _heading(report: "Report") -> None:
+def _heading(report: Report) -> None:
     words = [f"Run {report.run}: {report.kind}", report.game, f"{report.games:,} games"]
     words += [f"{report.distinct:,} distinct"] * (report.distinct < report.games)
     words += [f"{report.void:,} void"] * bool(report.void)
@@ -72,20 +72,20 @@ def _heading(report: "Report") -> None:
         say("The referee does not honour the seed, so these games are not paired.", "yellow")
 
 
-def _interval(result: "Score | Technique") -> str:
+def _interval(result: Score | Technique) -> str:
     return f"{result.low * 100:.1f}-{result.high:.1%}"
 
 
-def _record(result: "BotSummary | Row") -> tuple[object, ...]:
+def _record(result: BotSummary | Row) -> tuple[object, ...]:
     figures = (f"{result.share:.1%}", _interval(result)) if result.results else ("", "")
     return result.wins, result.draws, result.losses, *figures
 
 
-def _times(bot: "BotSummary") -> str:
+def _times(bot: BotSummary) -> str:
     return "" if bot.median_ms is None else f"{bot.median_ms:.1f}/{bot.worst_ms:.1f}"
 
 
-def _bots(report: "Report") -> None:
+def _bots(report: Report) -> None:
     timed = any(bot.median_ms is not None for bot in report.bots)
     headings = ["Bot", "Won", "Drew", "Lost", "Share", "95% interval", "Faults"]
     weighed = any(bot.peak_mb for bot in report.bots)
@@ -97,7 +97,7 @@ def _bots(report: "Report") -> None:
     _margins(report)
 
 
-def _margins(report: "Report") -> None:
+def _margins(report: Report) -> None:
     if all(bot.margin is None for bot in report.bots):
         return
     say("With more than two players, each opponent in a game is one win, draw or loss.", "dim")
@@ -114,7 +114,7 @@ def _give_or_take(error: float | None) -> str:
     return "" if error is None else f" ± {error:.2f}"
 
 
-def _milestones(report: "Report") -> None:
+def _milestones(report: Report) -> None:
     if measured := [milestone for milestone in report.milestones if milestone.games]:
         made = table("After", "Quick games", "Share against mcts")
         for milestone in measured:
@@ -122,7 +122,7 @@ def _milestones(report: "Report") -> None:
         console().print(made)
 
 
-def _ratings(report: "Report") -> None:
+def _ratings(report: Report) -> None:
     made = table("#", "Bot", "Elo", "95% interval", "Games", "Share", "Faults", left=2)
     for place, rating in enumerate(report.ratings, 1):
         bot = report.bots[rating.index]
@@ -141,7 +141,7 @@ def _ratings(report: "Report") -> None:
     _margins(report)
 
 
-def _techniques(report: "Report") -> None:
+def _techniques(report: Report) -> None:
     figures = "Worth, points", "On against off", "Joint 95% interval"
     made = table("Switch", "Now", "Advice", *figures, "Games", left=3)
     for one in report.techniques:
@@ -151,14 +151,14 @@ def _techniques(report: "Report") -> None:
     console().print(made)
 
 
-def _effects(report: "Report") -> None:
+def _effects(report: Report) -> None:
     made = table("Parameter", "Start", "Candidate", "Estimated gain, points")
     for effect in report.effects:
         add_row(made, effect.name, show(effect.start), show(effect.best), effect.gain_text)
     console().print(made)
 
 
-def _breakdowns(report: "Report") -> None:
+def _breakdowns(report: Report) -> None:
     for breakdown in report.breakdowns:
         title = f"{report.bots[report.subject].bot} by {breakdown.by}"
         made = table(breakdown.by, "Won", "Drew", "Lost", "Share", "Joint 95% interval", "")
@@ -168,7 +168,7 @@ def _breakdowns(report: "Report") -> None:
         console().print(made)
 
 
-def _facts(report: "Report") -> None:
+def _facts(report: Report) -> None:
     sources = [("the game", report.facts), *((bot.bot, bot.facts) for bot in report.bots)]
     made = table("Fact", "About", "Mean", left=2)
     for source, facts in sources:
@@ -178,7 +178,7 @@ def _facts(report: "Report") -> None:
         console().print(made)
 
 
-def _lost_seeds(report: "Report") -> None:
+def _lost_seeds(report: Report) -> None:
     if report.lost_seeds:
         name = report.bots[report.subject].bot
         say(f"Seeds that {name} lost from every seat: {report.lost_seeds:,}", "bold")
@@ -187,7 +187,7 @@ def _lost_seeds(report: "Report") -> None:
         say()
 
 
-def _troubles(report: "Report", most: int | None) -> None:
+def _troubles(report: Report, most: int | None) -> None:
     for bot in report.bots:
         if bot.faults:
             kinds = ", ".join(f"{count:,} {status}" for status, count in bot.statuses.items())
@@ -203,7 +203,7 @@ def _troubles(report: "Report", most: int | None) -> None:
     _examples(report.voids[:most])
 
 
-def _examples(examples: Sequence["Example"]) -> None:
+def _examples(examples: Sequence[Example]) -> None:
     shown = set()
     for example in examples:
         culprit = f"{example.bot}: {example.status}, " if example.bot else ""

@@ -98,7 +98,7 @@ def compare(
         _serve(replay_app(replay, found), f"/{link}", port, browse)
 
 
-def _comparison(subject: str, bot: str | None, game: str | None, seat: int | None) -> "Comparison":
+def _comparison(subject: str, bot: str | None, game: str | None, seat: int | None) -> Comparison:
     from botdojo.arena.store import Store
     from botdojo.play.replays.files import open_replay
     from botdojo.viewer import comparison
@@ -114,7 +114,7 @@ def _comparison(subject: str, bot: str | None, game: str | None, seat: int | Non
     return comparison.compare(replay, bot, comparison.loser(replay, bot) if seat is None else seat)
 
 
-def show(replay: "Path | Replay", link: str = "") -> None:
+def show(replay: Path | Replay, link: str = "") -> None:
     """Serve one replay and open the browser on it. Returns on Ctrl-C."""
     from botdojo.play.replays.files import open_replay
     from botdojo.viewer.server import replay_app
@@ -174,7 +174,7 @@ def _save(path: Path, data: bytes, source: Path | None = None) -> None:
     output.say(f"Wrote {path} ({len(data) / 1e6:,.2f} MB).")
 
 
-def _serve(app: "FastAPI", page: str, port: int | None = None, browse: bool = True) -> None:
+def _serve(app: FastAPI, page: str, port: int | None = None, browse: bool = True) -> None:
     import webbrowser
 
     from botdojo.viewer.server import serving

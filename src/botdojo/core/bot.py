@@ -4,17 +4,14 @@ import random
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, BinaryIO, ClassVar, Generic, Self, TypeVar
+from typing import Any, BinaryIO, ClassVar, Self
 
 from botdojo.core.budget import Budget, now_ns
 from botdojo.core.game import BotParams
 from botdojo.core.overlay import Canvas
 
-ObservationT = TypeVar("ObservationT")
-ActionT = TypeVar("ActionT")
 
-
-class Bot(ABC, Generic[ObservationT, ActionT]):
+class Bot[ObservationT, ActionT](ABC):
     """A Python bot. One instance plays one game.
 
     `params`, `seed`, `rng` and `draw` are there before `__init__`, which takes no arguments.
@@ -110,7 +107,7 @@ class Client(ABC):
         At least one byte is waiting. Raises `ProtocolError` for input that makes no sense.
         """
 
-    def overrule(self, reply: bytes) -> None:  # noqa: B027
+    def overrule(self, reply: bytes) -> None:
         """The input goes on as if this had been the last reply, as it does in a rerun.
 
         It matters where a protocol leaves a bot to keep track of its own moves.

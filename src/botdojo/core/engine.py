@@ -113,7 +113,7 @@ class Engine(ABC):
         """What the result should say of a seat besides its score, such as orders ignored."""
         return {}
 
-    def check_invariants(self) -> None:  # noqa: B027
+    def check_invariants(self) -> None:
         """Assert what must hold in every state. Only the test kit calls this."""
 
     @property

@@ -15,7 +15,7 @@ checks bounds unless `NUMBA_BOUNDSCHECK=1`. `NUMBA_DISABLE_JIT=1` runs them as p
 
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -27,8 +27,6 @@ from numba.extending import intrinsic, is_jitted, overload
 from botdojo.core import budget
 from botdojo.core.jit_cache import CachedDispatcher
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 Record = Any
 """One element of a NumPy record array. Compiled code passes it by reference."""
 Array = Any
@@ -37,28 +35,28 @@ Array = Any
 _COMMON = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     return cast(F, numba.jit(function, _nrt=False, **_COMMON))
 
 
-def inlined(function: F) -> F:
+def inlined[F: Callable[..., Any]](function: F) -> F:
     return cast(F, numba.jit(function, _nrt=False, forceinline=True, **_COMMON))
 
 
-def generic(function: F) -> F:
+def generic[F: Callable[..., Any]](function: F) -> F:
     # Inlining at Numba's own level is what lets the calling entry be cached, hooks and all.
     return cast(F, numba.jit(function, _nrt=False, inline="always", **_COMMON))
 
 
-def entry(function: F) -> F:
+def entry[F: Callable[..., Any]](function: F) -> F:
     return _cached(function, _nrt=False)
 
 
-def threaded(function: F) -> F:
+def threaded[F: Callable[..., Any]](function: F) -> F:
     return _cached(function, _nrt=False, nogil=True)
 
 
-def allocating(function: F) -> F:
+def allocating[F: Callable[..., Any]](function: F) -> F:
     return _cached(function, _nrt=True)
 
 
@@ -66,7 +64,7 @@ def is_kernel(function: object) -> bool:
     return callable(function) if numba.config.DISABLE_JIT else is_jitted(function)
 
 
-def _cached(function: F, **options: bool) -> F:
+def _cached[F: Callable[..., Any]](function: F, **options: bool) -> F:
     if numba.config.DISABLE_JIT:
         return function
     return cast(F, CachedDispatcher(function, _COMMON | options))

@@ -49,7 +49,7 @@ def cache_root() -> Path:
 class CachedDispatcher(registry.CPUDispatcher):  # type: ignore[misc]
     """A cached function that one process compiles while the others wait for the result."""
 
-    everyone: ClassVar[list["CachedDispatcher"]] = []
+    everyone: ClassVar[list[CachedDispatcher]] = []
     _compiling: ClassVar[bool] = False
     """Whether this process holds a lock. It never takes a second, so it cannot deadlock."""
 
@@ -132,7 +132,7 @@ def _read(file: Path) -> Any:
     """A signature and its code; None if the file is gone, damaged, or names a class that is."""
     try:
         return pickle.loads(file.read_bytes())
-    except (OSError, EOFError, pickle.UnpicklingError, ImportError, AttributeError):
+    except OSError, EOFError, pickle.UnpicklingError, ImportError, AttributeError:
         return None
 
 

@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 from types import CodeType
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -36,8 +36,6 @@ from botdojo.core import jit
 from botdojo.core.jit_cache import CachedDispatcher
 from botdojo.core.jit_digest import Dependencies, is_ours
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 MAX_LOOPS = 10**8
 """How often the loops of one call may go round."""
 MAX_DEPTH = 2000
@@ -55,7 +53,7 @@ _values_at_fault = np.zeros(4, np.int64)
 binding.add_symbol(_SYMBOL, _values_at_fault.ctypes.data)
 
 
-def checked(function: F) -> F:
+def checked[F: Callable[..., Any]](function: F) -> F:
     if numba.config.DISABLE_JIT:
         return function
     dispatcher = _CheckedDispatcher(

@@ -73,7 +73,7 @@ def parse_overlay(lines: bytes) -> Overlay:
             elif line:
                 name, value = _parse_term(line)
                 overlay.terms[name] = value
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             overlay.skipped += 1
     return overlay
 

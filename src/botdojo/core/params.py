@@ -13,13 +13,12 @@ import functools
 import math
 import typing
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, Self, TypeVar, cast, dataclass_transform
+from typing import Any, Literal, Self, cast, dataclass_transform
 
 from botdojo.core.errors import UserError, unknown
 
 Value = bool | int | float | str | None
 Kind = Literal["bool", "int", "float", "str"]
-T = TypeVar("T")
 
 _SWITCH_WORDS = {
     **dict.fromkeys(("on", "true", "yes", "1"), True),
@@ -79,7 +78,7 @@ class Field:
         text = str(value).strip()
         try:
             return self._parse(text)
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             if self.choices:
                 raise unknown(self.name, text, self.choices) from None
             raise UserError(f"{self.name} must be {self.domain}, not {text!r}.") from None
@@ -99,7 +98,7 @@ class Field:
         return number
 
 
-def param(
+def param[T](
     default: T,
     low: float | None = None,
     high: float | None = None,

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 import msgspec
 
@@ -11,9 +11,6 @@ from botdojo.core.errors import UserError
 from botdojo.core.overlay import Overlay, parse_overlay
 from botdojo.core.replay import Replay
 from botdojo.core.shapes import Shape
-
-BoardT = TypeVar("BoardT")
-StateT = TypeVar("StateT")
 
 MAX_SHOWN_BYTES = 16 << 10
 
@@ -51,7 +48,7 @@ class Mark(msgspec.Struct):
     """Whether the seat is dead from here on."""
 
 
-class Playback(ABC, Generic[BoardT, StateT]):
+class Playback[BoardT, StateT](ABC):
     """Everything derived from a replay. An `index` counts `replay.frames`.
 
     Replays are files from anywhere: msgspec checks them against the two types, and whatever goes

@@ -99,7 +99,7 @@ class Replay(msgspec.Struct, kw_only=True):
         return MAGIC + b"%d\n" % FORMAT + body
 
     @classmethod
-    def from_bytes(cls, data: bytes, name: str = "The replay") -> "Replay":
+    def from_bytes(cls, data: bytes, name: str = "The replay") -> Replay:
         """Raises `UserError`, calling the file `name`, if it is foreign, newer or damaged."""
         header = _HEADER.match(data)
         if header is None:
@@ -118,7 +118,7 @@ class Replay(msgspec.Struct, kw_only=True):
         Path(path).write_bytes(self.to_bytes())
 
     @classmethod
-    def load(cls, path: Path | str) -> "Replay":
+    def load(cls, path: Path | str) -> Replay:
         try:
             with Path(path).open("rb") as file:
                 return cls.from_bytes(file.read(MAX_BYTES), str(path))

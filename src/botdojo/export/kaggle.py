@@ -93,7 +93,7 @@ def _standalone(name: str, value: Any, seen: set[str]) -> Iterator[tuple[str, st
     else:
         try:
             ast.literal_eval(repr(value))
-        except (ValueError, SyntaxError):
+        except ValueError, SyntaxError:
             raise UserError(
                 f"kaggle_input and kaggle_action cannot use {name}. On Kaggle they have only "
                 "plain functions, and constants such as numbers, strings and tuples."

@@ -109,7 +109,7 @@ def _take_input(simulator: Simulator, game: Transcript, data: bytes, turn: Recor
         turn["player"] = read_input(simulator, text, turn["state"], int(turn["player"]))
         if turn["player"] in range(rules.MAX_PLAYERS):
             return simulator.survey(turn["state"])
-    except (UserError, ValueError, LookupError, AttributeError):
+    except UserError, ValueError, LookupError, AttributeError:
         pass
     raise UserError(f"Those runs are of another game: these rules cannot read {data[:80]!r}.")
 

@@ -4,7 +4,7 @@ import re
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, cast
 
 import msgspec
 
@@ -20,7 +20,6 @@ NAME = re.compile(r"\w[\w.+-]*")
 
 Scalar = bool | int | float | str
 Convention = Literal["brutaltester", "relayed", "psyleague", "cgarena", "halite"]
-S = TypeVar("S", bound=msgspec.Struct)
 
 
 class ParamConfig(msgspec.Struct, forbid_unknown_fields=True):
@@ -148,7 +147,7 @@ def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
     return lowered
 
 
-def _convert(table: object, kind: type[S], where: str) -> S:
+def _convert[S: msgspec.Struct](table: object, kind: type[S], where: str) -> S:
     if not isinstance(table, dict):
         raise UserError(f"{where} must be a table of keys and values.")
     table = _lower_keys(table)

@@ -116,7 +116,7 @@ def _result(
         seed=setup.seed,
         map=setup.map.name if setup.map else "",
         turns=engine.turns_played,
-        players=list(map(standing, players, ranks(scores), scores, times)),
+        players=list(map(standing, players, ranks(scores), scores, times, strict=True)),
         facts=game_facts(players),
         digest=digest,
         starved=any(player.starved for player in players),

@@ -58,7 +58,7 @@ class Observation:
         """By player."""
         return simulator_of(self.rules).survey(self.state).scores
 
-    def after(self, moves: Mapping[int, int], seed: int = 0) -> "Observation":
+    def after(self, moves: Mapping[int, int], seed: int = 0) -> Observation:
         """One step on, given moves by unit. Any other unit that must move makes its first."""
         simulator = simulator_of(self.rules)
         now = simulator.survey(self.state)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Kernels = dict[str, Callable[..., Any]]
 
 
-def kernels(rules: "Rules") -> Kernels:
+def kernels(rules: Rules) -> Kernels:
     return _seats(rules) | _moves(rules) | _values(rules) | _bytes(rules)
 
 
@@ -34,7 +34,7 @@ def without_dice(rule: Callable[[Record, Any], None]) -> Callable[[Record, Any, 
     return step
 
 
-def _seats(rules: "Rules") -> Kernels:
+def _seats(rules: Rules) -> Kernels:
     varying = rules.MIN_PLAYERS < rules.MAX_PLAYERS
 
     @inlined
@@ -55,7 +55,7 @@ def _seats(rules: "Rules") -> Kernels:
     return {"players": players, "new_game": new_game, "to_move": to_move}
 
 
-def _moves(rules: "Rules") -> Kernels:
+def _moves(rules: Rules) -> Kernels:
     simultaneous = rules.SIMULTANEOUS
 
     @kernel
@@ -104,7 +104,7 @@ def _moves(rules: "Rules") -> Kernels:
     }
 
 
-def _values(rules: "Rules") -> Kernels:
+def _values(rules: Rules) -> Kernels:
     @kernel
     def result(state: Record, player: int) -> float:
         """The share of rivals beaten, less the share lost to."""
@@ -138,7 +138,7 @@ def _values(rules: "Rules") -> Kernels:
     return {"result": result, "evaluate": evaluate, "value": value}
 
 
-def _bytes(rules: "Rules") -> Kernels:
+def _bytes(rules: Rules) -> Kernels:
     size = rules.STATE.itemsize
 
     @kernel

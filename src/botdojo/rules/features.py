@@ -23,7 +23,7 @@ _VALUES = 16
 _MOST_ONE_HOT = 32
 
 
-def default_features(rules: "Rules") -> tuple[int, Callable[[Record, int, Array], int]]:
+def default_features(rules: Rules) -> tuple[int, Callable[[Record, int, Array], int]]:
     """`FEATURES` and `features`."""
     size, small = rules.STATE.itemsize, _small_numbers(rules.STATE)
     sources = np.array([_seen_by(rules, player) for player in range(rules.MAX_PLAYERS)])
@@ -65,7 +65,7 @@ def _small_numbers(state: np.dtype[np.void]) -> Array:
     return np.array(found, np.int64)
 
 
-def _seen_by(rules: "Rules", player: int) -> Array:
+def _seen_by(rules: Rules, player: int) -> Array:
     """For each byte of the state as a player sees it, which byte of the real one it is."""
     sources = np.arange(rules.STATE.itemsize)
 

@@ -47,7 +47,7 @@ def play_opening(simulator: Simulator, now: Situation, opening: str, rng: Record
         if step != "?":
             moves = [int(word) if word.isdecimal() else -1 for word in step[:200].split(",")]
         legal = [now.legal[unit] for unit in units]
-        if len(moves) != len(units) or not all(map(list.__contains__, legal, moves)):
+        if len(moves) != len(units) or not all(map(list.__contains__, legal, moves, strict=True)):
             choices = " and then ".join(f"one of {sorted(each)}" for each in legal)
             raise UserError(f"In the opening {opening!r}, {step!r} must be {choices}.")
         after = simulator.after(now, dict(zip(units, moves, strict=True)), rng)

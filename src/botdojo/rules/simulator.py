@@ -7,7 +7,7 @@ its line, and never a wrong result.
 import functools
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +17,6 @@ from botdojo.core.text import NEWLINE, new_text, take_text, write_char
 from botdojo.rules.contract import RESULTS, Rules
 from botdojo.rules.mistakes import explained, mistake, mistake_in
 from botdojo.search.model import NO_MOVE
-
-T = TypeVar("T")
 
 
 class Simulator:
@@ -53,17 +51,17 @@ class Simulator:
         self._begin, self._advance, self._survey = begin, advance, survey
         self._write_moves = write_moves
 
-    def call(self, function: Callable[..., T], *arguments: Any) -> T:
+    def call[T](self, function: Callable[..., T], *arguments: Any) -> T:
         """Call a function of the file's, or a checked entry that leads to one."""
         with explained(self.path):
             return function(*arguments)
 
-    def start(self, players: int, rng: Record) -> "Situation":
+    def start(self, players: int, rng: Record) -> Situation:
         state = np.zeros(1, self.rules.STATE)[0]
         self.call(self._begin, state, players, rng)
         return self.survey(state)
 
-    def after(self, before: "Situation", moves: Mapping[int, int], rng: Record) -> "Situation":
+    def after(self, before: Situation, moves: Mapping[int, int], rng: Record) -> Situation:
         """What follows from a legal move for each unit that has one."""
         state = self.state_from(before.state.tobytes())
         chosen = [moves.get(unit, NO_MOVE) for unit in range(self.rules.ALL_UNITS)]
@@ -74,7 +72,7 @@ class Simulator:
         """A state with memory of its own. NumPy's `copy` would leave its padding undefined."""
         return np.frombuffer(bytearray(data), self.rules.STATE)[0]
 
-    def survey(self, state: Record) -> "Situation":
+    def survey(self, state: Record) -> Situation:
         rules = self.rules
         moves = np.full((rules.ALL_UNITS, rules.MOVES), NO_MOVE)
         counts, scores = np.zeros(rules.ALL_UNITS, np.int64), np.zeros(rules.MAX_PLAYERS)
@@ -104,7 +102,7 @@ class Simulator:
             raise mistake_in(kernel, f"it must write {wanted}. It returned {count}: {found[:20]}")
         return found
 
-    def replies(self, situation: "Situation", unit: int) -> dict[tuple[bytes, ...], int]:
+    def replies(self, situation: Situation, unit: int) -> dict[tuple[bytes, ...], int]:
         """A unit's legal moves, by the words that a bot says for them."""
         moves = situation.legal[unit]
         if "write_move" not in self.rules.given:
@@ -117,13 +115,13 @@ class Simulator:
             raise mistake_in(self.rules.write_move, message)
         return dict(zip(lines, moves, strict=True))
 
-    def move_named(self, situation: "Situation", unit: int, line: bytes) -> int | None:
+    def move_named(self, situation: Situation, unit: int, line: bytes) -> int | None:
         """The legal move that a line starts with. As on CodinGame, a message may follow it."""
         replies, words = self.replies(situation, unit), tuple(line.split())
         lengths = range(max(map(len, replies), default=0), 0, -1)
         return next((replies[words[:n]] for n in lengths if words[:n] in replies), None)
 
-    def input_for(self, situation: "Situation", player: int, *, first: bool) -> bytes:
+    def input_for(self, situation: Situation, player: int, *, first: bool) -> bytes:
         legal = [situation.legal[unit] for unit in self.rules.units_of(player)]
         text = self.call(self.rules.input_text, situation.state, player, legal, first)
         if not (isinstance(text, str) and text.endswith("\n")):

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 UNKNOWN_PLAYER = -1
 
 
-def turn_type(rules: "Rules") -> np.dtype[np.void]:
+def turn_type(rules: Rules) -> np.dtype[np.void]:
     return record(
         state=rules.STATE,
         player="i8",
@@ -36,7 +36,7 @@ def turn_type(rules: "Rules") -> np.dtype[np.void]:
     )
 
 
-def kernels(rules: "Rules") -> dict[str, Any]:
+def kernels(rules: Rules) -> dict[str, Any]:
     follows_itself = not (rules.SIMULTANEOUS or rules.CHANCE)
 
     @entry
@@ -64,7 +64,7 @@ def kernels(rules: "Rules") -> dict[str, Any]:
     return {"read_turn": read_turn, "write_turn": write_turn} | _default_protocol(rules)
 
 
-def _default_protocol(rules: "Rules") -> dict[str, Any]:
+def _default_protocol(rules: Rules) -> dict[str, Any]:
     """The player, a line for each field of the state, and a line of moves for each own unit."""
     fields = list(fields_of(rules.STATE))
     layout = np.array([(at, kind.itemsize, count) for _, at, kind, count in fields], np.int64)

@@ -12,7 +12,7 @@ except in such fields.
 
 import operator
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
@@ -22,8 +22,6 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 from botdojo.core.jit import Array, Record
 from botdojo.core.records import record
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 SIZE = 192
 BITBOARD = record(low="<u8", middle="<u8", high="<u8")
@@ -52,11 +50,13 @@ typeof_impl.register(Constant)(lambda value, context: _BITS)
 lower_constant(_BitsType)(lambda context, builder, kind, value: _WIDE(int(value)))
 
 
-def _emits(emit: Callable[..., Any], result: Any, *kinds: Any) -> Callable[[F], F]:
+def _emits[F: Callable[..., Any]](
+    emit: Callable[..., Any], result: Any, *kinds: Any
+) -> Callable[[F], F]:
     """Compile calls of a function, on arguments of these kinds, to what `emit` builds."""
 
     def typer(given: tuple[Any, ...]) -> Any:
-        return result if all(map(isinstance, given, kinds)) else None
+        return result if all(map(isinstance, given, kinds, strict=True)) else None
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         widened = (

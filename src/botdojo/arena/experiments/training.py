@@ -240,7 +240,7 @@ class _Learning:
             if time.monotonic() > self._saved + min(_CHECKPOINT_SECONDS, self._seconds / 4):
                 self._save()
 
-    def _submit(self) -> "concurrent.futures.Future[Any]":
+    def _submit(self) -> concurrent.futures.Future[Any]:
         order = (
             self._trainer.weights(),
             self._batch,

@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any
 
 import distributed
 
@@ -15,8 +15,6 @@ from botdojo.core.errors import UserError
 from botdojo.core.installed_code import installed_code
 from botdojo.core.referee import Fixture, Outcome, Referee
 from botdojo.play.bots import bundles
-
-T = TypeVar("T")
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
@@ -74,7 +72,9 @@ class ClusterExecutor:
     def share(self) -> int:
         return self.width
 
-    def call(self, function: Callable[..., T], referee: Referee, *arguments: object) -> Future[T]:
+    def call[T](
+        self, function: Callable[..., T], referee: Referee, *arguments: object
+    ) -> Future[T]:
         return self._follow(self._send(_Call(function, arguments), referee, Fixture((), 0)))
 
     def submit(self, referee: Referee, fixture: Fixture) -> Future[Outcome]:
@@ -103,7 +103,7 @@ class ClusterExecutor:
     def close(self) -> None:
         self._client.close()
 
-    def _send(self, function: Callable[..., T], referee: Referee, fixture: Fixture) -> Any:
+    def _send[T](self, function: Callable[..., T], referee: Referee, fixture: Fixture) -> Any:
         digests = {getattr(referee, "bundle", ""), *(d for s in fixture.seats for d in s.digests)}
         digests -= {""}
         try:

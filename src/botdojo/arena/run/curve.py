@@ -1,12 +1,9 @@
 """A figure's course over a run, thinned as it grows."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 
-class Curve(Generic[T]):
+class Curve[T]:
     """At most `most` evenly spread points, each a count of games and what `read` gave then."""
 
     def __init__(self, read: Callable[[], T], most: int) -> None:

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from botdojo.arena.run.cores import CoreClaim, cores
 from botdojo.arena.run.gate import Gate
 from botdojo.arena.run.pool import WorkerPool
 from botdojo.core.errors import UserError
 from botdojo.core.referee import Fixture, Outcome, Referee
-
-T = TypeVar("T")
 
 MAX_WORKERS = 1024
 
@@ -28,7 +26,9 @@ class Executor(Protocol):
     def share(self) -> int:
         """How many cores it may use just now."""
 
-    def call(self, function: Callable[..., T], referee: Referee, *arguments: object) -> Future[T]:
+    def call[T](
+        self, function: Callable[..., T], referee: Referee, *arguments: object
+    ) -> Future[T]:
         """Run `function(referee, *arguments)` on a thread, here or on the cluster."""
 
     def prepare(self, referee: Referee, fixture: Fixture) -> None: ...
@@ -66,7 +66,9 @@ class LocalExecutor:
     def share(self) -> int:
         return self._claim.share()
 
-    def call(self, function: Callable[..., T], referee: Referee, *arguments: object) -> Future[T]:
+    def call[T](
+        self, function: Callable[..., T], referee: Referee, *arguments: object
+    ) -> Future[T]:
         return self._threads.submit(function, referee, *arguments)
 
     def prepare(self, referee: Referee, fixture: Fixture) -> None:

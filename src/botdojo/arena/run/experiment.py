@@ -59,7 +59,7 @@ class Experiment(ABC):
         return plan.bots
 
     @classmethod
-    def carry_out(cls, store: Store, run: Run, inputs: RunInputs, playing: "Playing") -> None:
+    def carry_out(cls, store: Store, run: Run, inputs: RunInputs, playing: Playing) -> None:
         """Take a run from wherever it is to its end."""
         playing.play(cls(run, inputs))
 

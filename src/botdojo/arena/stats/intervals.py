@@ -24,7 +24,7 @@ class WinDrawLoss(NamedTuple):
     def results(self) -> int:
         return self.wins + self.draws + self.losses
 
-    def with_void(self, *, won: bool) -> "WinDrawLoss":
+    def with_void(self, *, won: bool) -> WinDrawLoss:
         """As if its void games had all been won, or all lost."""
         wins, losses = self.wins + self.void * won, self.losses + self.void * (not won)
         return WinDrawLoss(wins, self.draws, losses, 0, self.repeats)

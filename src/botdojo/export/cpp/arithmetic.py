@@ -207,7 +207,7 @@ def extreme(name: str, left: Code, right: Code) -> Code:
     kind, bounds = unify(left.type, right.type), None
     left, right = balanced(left, right, kind)
     if is_whole(kind):
-        low, high = map(min if name == "min" else max, left.span, right.span)
+        low, high = map(min if name == "min" else max, left.span, right.span, strict=True)
         bounds = low, high
     return call(name, [left, right], kind, held=common(left, right), bounds=bounds)
 

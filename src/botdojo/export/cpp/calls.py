@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from botdojo.export.cpp.expressions import Expressions
 
 
-def translate(writer: "Expressions", node: ast.Call, kind: Type) -> Code:
+def translate(writer: Expressions, node: ast.Call, kind: Type) -> Code:
     callee = writer.typed.types.get(node.func)
     if isinstance(callee, KernelType):
         function = callee.kernel
@@ -59,7 +59,7 @@ def translate(writer: "Expressions", node: ast.Call, kind: Type) -> Code:
     return after(before, _built_in(writer, function, arguments, kind))
 
 
-def local_type(writer: "Expressions", node: ast.expr) -> str | None:
+def local_type(writer: Expressions, node: ast.expr) -> str | None:
     """The struct, if this is a call of `local`."""
     match node:
         case ast.Call(Known(value=jit.local), [dtype]):
@@ -73,14 +73,14 @@ def _effects(arguments: list[Code], writes: bool) -> dict[str, Any]:
     return {"reads": {ANY_MEMORY} if reaches else (), "writes": writes and reaches}
 
 
-def _kernel(writer: "Expressions", kernel: Any, arguments: list[Code], kind: Type) -> Code:
+def _kernel(writer: Expressions, kernel: Any, arguments: list[Code], kind: Type) -> Code:
     function = writer.translator.function(kernel, tuple(argument.type for argument in arguments))
     given = [writer.passed(a, a.type) for a in arguments if not structs.is_static(a.type)]
     name, effects = writer.scope.outside(function.name), _effects(given, function.writes)
     return call(name, given, kind, held=widened(kind), bounds=function.bounds, **effects)
 
 
-def _primitive(writer: "Expressions", function: Any, arguments: list[Code], kind: Type) -> Code:
+def _primitive(writer: Expressions, function: Any, arguments: list[Code], kind: Type) -> Code:
     if function is jit.bytes_of and not structs.has_c_layout(arguments[0].type.dtype):
         raise Untranslatable("This record is not aligned. Make it with `record(...)`.")
     primitive, name = library.PRIMITIVES[function], writer.scope.outside(function.__name__)
@@ -88,7 +88,7 @@ def _primitive(writer: "Expressions", function: Any, arguments: list[Code], kind
     return call(name, arguments, kind, bounds=primitive.bounds, **effects)
 
 
-def _built_in(writer: "Expressions", function: Any, arguments: list[Code], kind: Type) -> Code:
+def _built_in(writer: Expressions, function: Any, arguments: list[Code], kind: Type) -> Code:
     first = arguments[0]
     if function is copy_record:
         text = f"{first.text} = {arguments[1].text}"

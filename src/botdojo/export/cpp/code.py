@@ -46,7 +46,7 @@ class Code:
     """Whether working it out changes a record or an array."""
     constant: bool = False
     """Of an array or a record: that its contents never change."""
-    items: tuple["Code", ...] | None = None
+    items: tuple[Code, ...] | None = None
     """Of a tuple that is written out."""
 
     def __post_init__(self) -> None:

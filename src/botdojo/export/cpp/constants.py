@@ -107,7 +107,9 @@ class Constants:
         if maker := maker_of(value):
             indices = [f"index{axis}" for axis in range(array.ndim)]
             function = self._function(maker, (types.int64,) * array.ndim)
-            loops = "".join(map("for (i64 {} : range({})) ".format, indices, array.shape))
+            loops = "".join(
+                map("for (i64 {} : range({})) ".format, indices, array.shape, strict=True)
+            )
             entry = name + "".join(f"[{index}]" for index in indices)
             self.start_up.append(f"{loops}{entry} = {function}({', '.join(indices)});")
             return f"{self._type(name, array)} {name};  // made at start-up by {function}"

@@ -42,7 +42,7 @@ _ENDLESS = "1LL << 62"
 
 
 class Expressions:
-    def __init__(self, translator: "Translator", typed: Typed, scope: Scope) -> None:
+    def __init__(self, translator: Translator, typed: Typed, scope: Scope) -> None:
         self.translator, self.typed, self.scope = translator, typed, scope
         self.structs = translator.structs
 

@@ -59,7 +59,7 @@ _PROBE = _Probe("probe")
 class KernelType(_Probe):
     """Stands for a kernel where Numba's own type would compile it."""
 
-    def __init__(self, kernel: Any, inference: "Inference") -> None:
+    def __init__(self, kernel: Any, inference: Inference) -> None:
         self.kernel, self.inference = kernel, inference
         super().__init__(f"kernel {kernel.__name__} {id(kernel)} {id(inference)}")
 

@@ -24,7 +24,7 @@ INDENT = "    "
 
 
 class FunctionWriter:
-    def __init__(self, translator: "Translator", typed: Typed) -> None:
+    def __init__(self, translator: Translator, typed: Typed) -> None:
         self._typed, self._structs = typed, translator.structs
         self._scope = Scope(typed, translator.structs)
         self._writer = Expressions(translator, typed, self._scope)

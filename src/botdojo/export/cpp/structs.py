@@ -96,7 +96,7 @@ class Structs:
     def _tuple(self, kind: Type) -> str:
         named = getattr(kind, "instance_class", None)
         fields = member_names(kind)
-        items = tuple(map(self.variable, kind, fields))
+        items = tuple(map(self.variable, kind, fields, strict=True))
         if named:
             if (named, items) not in self._names:
                 lines = [f"    {item} {field};" for item, field in zip(items, fields, strict=True)]

@@ -13,7 +13,9 @@ from botdojo.export.joining.reading import read_source
 from botdojo.export.submission import Shrink
 from botdojo.play.bots.sources.includes import reach
 
-_ON_THE_SITE = {*sys.stdlib_module_names, "numpy", "scipy", "pandas"}
+_SITE_VERSION = 3, 11
+_TOO_NEW = {"annotationlib", "compression"}
+_ON_THE_SITE = {*sys.stdlib_module_names, "numpy", "scipy", "pandas"} - _TOO_NEW
 _IMPORTER = """\
 import importlib.util, sys
 
@@ -39,11 +41,11 @@ def join_python(main: Path, shrink: Shrink) -> str:
         *folders, name = file.relative_to(main.parent).with_suffix("").parts
         packages |= {".".join(folders[: depth + 1]) for depth in range(len(folders))}
         parts = folders if name == "__init__" else [*folders, name]
-        sources[".".join(parts)] = shrink(read_source(file), "python")
+        sources[".".join(parts)] = shrink(_for_the_site(file), "python")
     sources = dict.fromkeys(sorted(packages), "") | sources
     for file in files:
         _check_imports(file, {*_ON_THE_SITE, *sources})
-    text = shrink(read_source(main), "python")
+    text = shrink(_for_the_site(main), "python")
     if not sources:
         return text
     lines = text.split("\n")
@@ -53,6 +55,24 @@ def join_python(main: Path, shrink: Shrink) -> str:
     entries = (f"_SOURCES[{name!r}] = {_quoted(source)}" for name, source in sources.items())
     header = [f"_SOURCES, _PACKAGES = {{}}, {sorted(packages)}", *entries, _IMPORTER]
     return "\n".join([*lines[:top], *header, *lines[top:]])
+
+
+def _for_the_site(file: Path) -> str:
+    """The site's Python is older. It would also evaluate annotations that look ahead, and fail."""
+    text = read_source(file)
+    try:
+        tree = ast.parse(text, feature_version=_SITE_VERSION)
+    except SyntaxError as error:
+        raise UserError(
+            f"{file}, line {error.lineno}: {error.msg}. CodinGame has Python 3.{_SITE_VERSION[1]}."
+        ) from None
+    if not any(
+        getattr(node, "annotation", None) or getattr(node, "returns", None)
+        for node in ast.walk(tree)
+    ):
+        return text
+    lines, top = text.split("\n"), tree.body[0].end_lineno if ast.get_docstring(tree) else 0
+    return "\n".join([*lines[:top], "from __future__ import annotations", *lines[top:]])
 
 
 def _is_future(node: ast.stmt) -> bool:

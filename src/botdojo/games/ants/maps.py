@@ -33,7 +33,7 @@ class Layout:
         return Torus(*self.water.shape)
 
     @classmethod
-    def from_rows(cls, rows: list[str], players: int) -> "Layout":
+    def from_rows(cls, rows: list[str], players: int) -> Layout:
         """From rows of equal length in which `check_row` finds nothing wrong."""
         marks = np.array([list(row.encode()) for row in rows], np.int8)
 

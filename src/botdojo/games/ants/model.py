@@ -47,7 +47,7 @@ class Model:
         """Compile the rules. Call it from your bot's `warm_up`."""
         play_turn(np.zeros(1, WORLD)[0], _LOTS)
 
-    def copy(self) -> "Model":
+    def copy(self) -> Model:
         twin = object.__new__(Model)
         twin.info, twin.world = self.info, np.empty(1, WORLD)[0]
         # Most of a world is room to spare.

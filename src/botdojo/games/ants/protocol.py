@@ -111,7 +111,7 @@ def parse_view(info: Info, turn: int, water: Grid, lines: Iterable[list[bytes]])
         try:
             row, col = int(words[1]), int(words[2])
             owner = ME if kind in (b"w", b"f") else int(words[3])
-        except (IndexError, ValueError):
+        except IndexError, ValueError:
             raise _unexpected(words) from None
         if not (0 <= row < info.rows and 0 <= col < info.cols and 0 <= owner < MAX_PLAYERS):
             raise _unexpected(words)
@@ -159,7 +159,7 @@ def _parse_setup(lines: Iterable[list[bytes]]) -> Info:
 def _integer(words: list[bytes]) -> int:
     try:
         return int(words[1])
-    except (IndexError, ValueError):
+    except IndexError, ValueError:
         raise _unexpected(words) from None
 
 

@@ -173,7 +173,7 @@ def drawings(reply: bytes, log_corner: tuple[float, float]) -> Iterator[Shape | 
             else:
                 yield _shape(kind, body)
             at = end
-    except (_Incomplete, ProtocolError):
+    except _Incomplete, ProtocolError:
         yield None
 
 

@@ -7,7 +7,7 @@ in every unit, bullet and mine; they are written from the properties and skipped
 import functools
 import struct
 from collections.abc import Callable, Sequence
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 from botdojo.core.errors import ProtocolError, UserError
 from botdojo.games.codeside.settings import WEAPON_NAMES, Properties, WeaponParams
@@ -31,8 +31,6 @@ from botdojo.games.codeside.view import (
     Unit,
     Weapon,
 )
-
-T = TypeVar("T")
 
 INT = struct.Struct("<i")
 GAME_OVER = b"\0"
@@ -99,11 +97,11 @@ class Reader:
             raise ProtocolError(f"{count} {what}, where {least} to {most} are possible")
         return count
 
-    def many(self, what: str, most: int, read: Callable[["Reader"], T]) -> list[T]:
+    def many[T](self, what: str, most: int, read: Callable[[Reader], T]) -> list[T]:
         return [read(self) for _ in range(self.count(what, most))]
 
 
-def choice(options: Sequence[T], index: int, what: str) -> T:
+def choice[T](options: Sequence[T], index: int, what: str) -> T:
     if not 0 <= index < len(options):
         raise ProtocolError(f"there is no {what} number {index}")
     return options[index]

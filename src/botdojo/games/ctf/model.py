@@ -72,7 +72,7 @@ class World:
         self._collect_events()
 
     @classmethod
-    def from_observation(cls, seen: Observation) -> "World":
+    def from_observation(cls, seen: Observation) -> World:
         """The match as a commander knows it. Orders and weapon timers are not among that, so
         defenders go on defending, and every other living bot is idle with its weapon ready."""
         world = cls(seen.level)
@@ -95,7 +95,7 @@ class World:
         world._events.clear()
         return world
 
-    def copy(self) -> "World":
+    def copy(self) -> World:
         twin = copy.copy(self)
         twin.match, twin._events, twin._rng = self.match.copy(), [], copy.copy(self._rng)
         return twin

@@ -60,7 +60,7 @@ class Observation:
     """Since the tick before."""
 
     @classmethod
-    def of(cls, level: Level, game: GameInfo) -> "Observation":
+    def of(cls, level: Level, game: GameInfo) -> Observation:
         team, match = TEAMS.index(game.team), game.match.value
         everyone = [bot.value for bot in game.bots.values()]
         return cls(

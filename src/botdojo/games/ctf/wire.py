@@ -1,6 +1,6 @@
 """Protocol 1.4's messages. Each is a tag line, then JSON lines of typed objects."""
 
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -36,10 +36,8 @@ _Vector = tuple[_Coordinate, _Coordinate]
 _Path = Annotated[list[_Vector], Meta(min_length=1, max_length=MAX_WAYPOINTS)]
 _Watches = Annotated[list[tuple[_Vector, _Coordinate]], Meta(max_length=MAX_WAYPOINTS)]
 
-T = TypeVar("T")
 
-
-class Typed(Struct, Generic[T], gc=False):
+class Typed[T](Struct, gc=False):
     """How an object travels: `{"__class__": NAME, "__value__": {...}}`."""
 
     kind: str = field(name="__class__")
@@ -174,7 +172,7 @@ class LevelInfo(Struct, rename="camel"):
     running_speed: float = RUN_SPEED
 
     @classmethod
-    def of(cls, level: Level) -> "LevelInfo":
+    def of(cls, level: Level) -> LevelInfo:
         sides = dict(zip(TEAMS, level.sides, strict=True))
         return cls(
             level.width,

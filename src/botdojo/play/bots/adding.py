@@ -19,7 +19,7 @@ from botdojo.play.process.worker import Worker
 from botdojo.play.referees import find_referee
 
 
-def add(game: str, file: "AnyBot | Path", name: str) -> Entrant:
+def add(game: str, file: AnyBot | Path, name: str) -> Entrant:
     """Freeze and build a source file, a folder, a program or any named bot, with its parameters."""
     config, referee = load_config(), find_referee(game)
     _check_name(referee, name, config)

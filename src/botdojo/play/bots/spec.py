@@ -5,7 +5,7 @@ import re
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from botdojo.core.params import Value, assignments, split_assignments
 from botdojo.play.bots.sources.languages import RULES
@@ -14,7 +14,7 @@ from botdojo.play.config import NAME
 if TYPE_CHECKING:
     from botdojo.core.bot import Bot
 
-AnyBot: TypeAlias = "str | type[Bot[Any, Any]]"
+type AnyBot = str | type[Bot[Any, Any]]
 """What the Python API takes for a BOT."""
 
 _ENDINGS = r"(?:@(?P<rev>[^:]+))?(?::(?P<params>.*?))?(?:@(?P<late_rev>[^:=,]+))?"

@@ -144,7 +144,7 @@ def _json_texts(output: str) -> Iterator[str]:
     while false_starts < _MAX_FALSE_STARTS and (start := _JSON_START.search(output, position)):
         try:
             position = decoder.raw_decode(output, start.start(1))[1]
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             position, false_starts = start.end(), false_starts + 1
         else:
             yield output[start.start(1) : position]

@@ -50,7 +50,7 @@ class _Record:
                     folder = f"/proc/{process}/task/{thread}"
                     self._waits[thread] = int(_words(f"{folder}/schedstat")[1])
                     processes += _words(f"{folder}/children")
-            except (OSError, IndexError):  # It has just exited, or this is not Linux.
+            except OSError, IndexError:  # It has just exited, or this is not Linux.
                 continue
 
     def begin_turn(self) -> None:
@@ -64,7 +64,7 @@ def _peak_kilobytes(process: str) -> int:
     try:
         status = _words(f"/proc/{process}/status")
         return int(status[status.index("VmHWM:") + 1])
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return 0
 
 

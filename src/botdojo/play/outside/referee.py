@@ -56,7 +56,7 @@ class Outside(msgspec.Struct, frozen=True, tag="outside"):
     """If it runs in place: the digest of each file of its program."""
 
     @classmethod
-    def declared(cls, name: str, project: Config) -> "Outside":
+    def declared(cls, name: str, project: Config) -> Outside:
         config = templates.checked(name, project.games[name])
         if config.build and not config.files:
             raise UserError(f"[games.{name}] has a build, so it must list its `files`.")

@@ -39,7 +39,7 @@ class _Thread:
         """False once the thread has gone; its last account then stands."""
         try:
             ran, waited, _ = os.pread(self._file, 80, 0).split()
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return False
         self._totals = (int(ran), int(waited))
         return True

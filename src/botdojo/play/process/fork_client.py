@@ -85,7 +85,7 @@ class ForkServer:
             if not self._messages.poll(START_SECONDS):
                 raise UserError(f"{arguments[0]} had not loaded after {START_SECONDS:.0f} s.")
             answer = msgspec.json.decode(self._messages.recv_bytes())
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             ending = process_tree.describe_exit(self.process.wait())
             raise ForkServerLost(f"The process that loads {arguments[0]} {ending}.") from None
         if method in ("describe", "warm"):

@@ -44,7 +44,7 @@ class _Server:
         while True:
             try:
                 method, *arguments = msgspec.json.decode(self._messages.recv_bytes())
-            except (EOFError, ConnectionError):
+            except EOFError, ConnectionError:
                 return
             try:
                 answer = {"value": getattr(self, method)(*arguments)}

@@ -8,12 +8,10 @@ import threading
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pty import STDERR_FILENO
-from typing import Self, TypeVar
+from typing import Self
 
 from botdojo.core.referee import Fixture, Outcome, Referee
 from botdojo.play.home import HOME_VARIABLE, home
-
-T = TypeVar("T")
 
 
 class WorkerLost(RuntimeError):
@@ -37,7 +35,7 @@ class Worker:
     def play(self, referee: Referee, fixture: Fixture) -> Outcome:
         return self.call(referee.play, fixture)
 
-    def call(self, function: Callable[..., T], *arguments: object) -> T:
+    def call[T](self, function: Callable[..., T], *arguments: object) -> T:
         """Run a function that can be pickled in the worker's process."""
         with self._lock:
             self._running = self._running or _start()
@@ -45,7 +43,7 @@ class Worker:
         try:
             calls.send((function, arguments))
             answer: tuple[T, Exception | None] = calls.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             self.close()
             raise WorkerLost("The process that was playing the game has died.") from None
         except BaseException:

@@ -8,7 +8,7 @@ states: it depends on nothing but the contest's protocol.
 """
 
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import msgspec
 
@@ -21,8 +21,6 @@ from botdojo.core.replay import Frame, Move, Replay
 from botdojo.play.local import LocalPlayer
 from botdojo.play.replays.files import NO_STATE, has_states, referee_of, requests_until
 from botdojo.play.serve import load_builtin
-
-ActionT = TypeVar("ActionT")
 
 
 class Position:
@@ -62,7 +60,7 @@ class Position:
             raise UserError(f"{path} is not a position. Make one with `botdojo cut`.")
         return cls(record)
 
-    def ask(self, bot: "type[Bot[Any, ActionT]] | str", **params: Any) -> ActionT:
+    def ask[ActionT](self, bot: type[Bot[Any, ActionT]] | str, **params: Any) -> ActionT:
         """The action of a new bot, given as a class or a built-in name, with these parameters.
 
         The bot has the recorded seed. It reads the earlier turns without searching, and then
@@ -97,7 +95,7 @@ class Position:
             return game
         raise UserError(f"{self.game} has no Python bots. Use `reply` for a program.")
 
-    def _tell(self, bot: Bot[Any, Any]) -> "Witness":
+    def _tell(self, bot: Bot[Any, Any]) -> Witness:
         witness = Witness(bot)
         player = LocalPlayer(self._game(), witness)
         opening = self._moves[0][0]

@@ -132,7 +132,7 @@ def _histories(by_turn: list[list[int]], alive_until: list[int]) -> list[list[in
     """By player, a value for each turn until it is out of the game and the value has settled."""
     histories = []
     for values, last in zip(np.array(by_turn).T, alive_until, strict=True):
-        last_change = np.flatnonzero(np.diff(values)).max(initial=-1) + 1
+        last_change = int(np.flatnonzero(np.diff(values)).max(initial=-1)) + 1
         histories.append(values[: max(last, last_change) + 1].tolist())
     return histories
 

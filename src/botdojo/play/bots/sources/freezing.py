@@ -90,7 +90,7 @@ def bot_class(path: Path) -> str:
         return ""
     try:
         body = ast.parse(data).body
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return ""
     runs = b"__main__" in data or any(isinstance(node, ast.While | ast.For) for node in body)
     bots = [

@@ -127,7 +127,7 @@ class KaggleEngine(Engine):
         if reply:
             try:
                 return json.loads(reply.data)
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 self.fault(seat, "invalid", f"{reply.data[:_SHOWN_CHARACTERS]!r} is not JSON")
         if self.faults[seat].status == "timeout":
             return package.package().errors.DeadlineExceeded()

@@ -143,7 +143,7 @@ class Kaggle(msgspec.Struct, frozen=True, tag="kaggle"):
         """Of the recorded states, of which there are none."""
         return 1
 
-    def _engine(self, fixture: Fixture, attempt: int = 0) -> "KaggleEngine":
+    def _engine(self, fixture: Fixture, attempt: int = 0) -> KaggleEngine:
         from botdojo.play.outside.kaggle.engine import KaggleEngine
 
         if (count := len(fixture.seats)) not in (counts := self.about.player_counts):

@@ -40,7 +40,7 @@ def draw_thoughts(draw: Canvas, colony: Colony) -> None:
             "(priority field)",
             Heat(level.round(1).reshape(-1, colony.info.cols).tolist(), alpha=0.45),
         )
-    counts = np.bincount(ants["job"], minlength=len(JOBS))
+    counts = np.bincount(ants["job"], minlength=len(JOBS)).tolist()
     draw.terms(**{f"{job} ants": count for job, count in zip(JOBS, counts, strict=True) if count})
 
 
