@@ -228,7 +228,7 @@ class Store:
 
     def _connect(self, mode: str) -> sqlite3.Connection:
         uri = f"{self.path.absolute().as_uri()}?mode={mode}"
-        return sqlite3.connect(uri, _BUSY_SECONDS, uri=True, isolation_level="IMMEDIATE")
+        return sqlite3.connect(uri, timeout=_BUSY_SECONDS, uri=True, isolation_level="IMMEDIATE")
 
     def _check(self, *, thoroughly: bool) -> bool:
         """Refuse a foreign, newer or damaged file. Returns whether it is still empty."""

@@ -3,6 +3,7 @@
 import functools
 import inspect
 import re
+from annotationlib import Format
 from collections import defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
@@ -91,8 +92,9 @@ def gather(
 
 def plays_many(command: Callable[..., None]) -> Command:
     """Give a command the options of `gather`, which reach it as its `options` argument."""
-    shared = inspect.signature(gather).parameters
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
+    shared = inspect.signature(gather, annotation_format=Format.FORWARDREF).parameters
+    declared = inspect.signature(command, annotation_format=Format.FORWARDREF).parameters
+    own = [p for p in declared.values() if p.name != "options"]
 
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:
