@@ -30,7 +30,9 @@ from botdojo.play.local import play_here
 from tests.codeside.positions import PISTOL, ROCKET, bomber, hall, health, play
 
 
-@pytest.mark.parametrize(("params", "left"), [({}, 100), ({"damage": 0, "range": 0}, 80)])
+@pytest.mark.parametrize(
+    ("params", "left"), [({}, 100), ({"damage": 0, "range": 0, "height": 0}, 80)]
+)
 def test_it_jumps_over_a_bullet(params, left):
     seen = sketch(hall("A.............a"))
     seen.scores[1] = 5
@@ -51,7 +53,7 @@ def test_it_runs_out_of_a_rockets_blast():
     seen = sketch(hall("........A.........a", height=12))
     seen.scores[1] = 5
     seen.bullets.append(Bullet(Item.ROCKET_LAUNCHER, 4, 2, 8.0, 6.0, 0.0, -20.0))
-    assert health(play(seen, 25, damage=0)[0])[3] == 50
+    assert health(play(seen, 25, damage=0, height=0)[0])[3] == 50
     assert health(play(seen, 25)[0])[3] == 100
 
 
@@ -93,8 +95,9 @@ def test_it_returns_fire_in_a_mine_stand_off():
     board = "#########\n#.......#\n#.......#\n#A.....a#\n##.....##" + "\n#.......#" * 6
     empty = Weapon(Item.PISTOL, magazine=8, spread=0.05, fire_timer=0.9)
     seen = sketch(board, A=PISTOL | {"mines": 2}, a={"weapon": empty, "mines": 2})
-    assert any(action.shoot for action in play(seen, 4)[1])
-    assert not any(action.shoot for action in play(seen, 4, return_fire=False)[1])
+    for on in True, False:
+        _, actions = play(seen, 4, return_fire=on, strike=0.5)
+        assert any(action.shoot for action in actions) == on
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -63,5 +63,15 @@ def test_the_odds_follow_the_exact_rules(kind):
     assert guesses.mean() == pytest.approx(truths.mean(), rel=0.5)
 
 
+@pytest.mark.parametrize(("kind", "speed"), [(Item.PISTOL, 50), (Item.ROCKET_LAUNCHER, 20)])
+def test_a_falling_unit_cannot_dodge_a_level_shot_that_falls_with_it(kind, speed):
+    gun = Weapon(kind, magazine=1, spread=0.1, angle=-math.asin(10 / speed))
+    shooter = {"x": 10.0, "y": 18.0, "weapon": gun}
+    target = {"x": 14.5, "y": 18.0, "jump": Jump.FALL, "health": HEALTH}
+    seen = sketch(HALL, A=shooter, a=target)
+    assert played(seen) == {Item.PISTOL: 20, Item.ROCKET_LAUNCHER: 80}[kind]
+    assert estimated(seen) == pytest.approx(played(seen), rel=0.4)
+
+
 def test_a_loaded_gun_is_expected_to_fire_once():
     assert firing_times(0.8).sum() == pytest.approx(1, abs=1e-3)

@@ -5,11 +5,12 @@ import pytest
 from botdojo.games.codeside import GAME
 from botdojo.games.codeside.bots.champion import goals
 from botdojo.games.codeside.bots.champion.outlook import TERMS
+from botdojo.games.codeside.bots.params import ChampionParams
 from botdojo.games.codeside.playback import CodeSidePlayback
-from botdojo.games.codeside.protocol import Item, UnitAction, Weapon
+from botdojo.games.codeside.protocol import Bullet, Item, UnitAction, Weapon
 from botdojo.games.codeside.sketch import sketch
 from botdojo.play.local import play_here
-from tests.codeside.positions import PISTOL, ROCKET, hall, play
+from tests.codeside.positions import PISTOL, ROCKET, hall, health, play
 
 RELOADING = {"weapon": Weapon(Item.PISTOL, magazine=8, spread=0.05, fire_timer=50)}
 NO_TERMS = dict.fromkeys(TERMS, 0) | {"path": 0.1, "engaged_path": 0, "mine_blast": False}
@@ -56,6 +57,8 @@ LEDGE = """
     #.........a#
     ############
 """
+PIT = "\n".join(["#" * 10, *["#........#"] * 2, "#...A..a.#", *["#..#######"] * 7, "#" * 10])
+SHAFT = "\n".join(["#" * 7, *["#...#.#"] * 15, *["#..H#.#"] * 7, "#.AH#a#", "#" * 7])
 ATTIC = "\n".join(
     [
         "##################",
@@ -150,3 +153,47 @@ def test_the_original_shows_lamas_terms_in_the_viewer():
         "walls",
     } <= shown
     assert not {"peril", "opening", "mine_threat"} & shown
+
+
+@pytest.mark.parametrize("weight", [25, 0])
+def test_team_mates_part_before_a_rocket_launcher(weight):
+    seen = sketch(hall(".....A.B......a"), A=RELOADING, B=RELOADING, a=ROCKET)
+    seen.scores[1] = 5
+    one, other = play(seen, 30, **NO_TERMS | {"spacing": weight})[0].my_units
+    assert (max(abs(one.x - other.x), abs(one.y - other.y)) > 5) == bool(weight)
+
+
+@pytest.mark.parametrize("weight", [2, 0])
+def test_it_gives_ground_without_dropping_into_a_pit(weight):
+    seen = sketch(PIT, A=RELOADING, a=PISTOL)
+    seen.scores[1] = 5
+    seen, _ = play(seen, 90, **NO_TERMS | {"range": 1, "height": weight})
+    assert (seen.my_units[0].y >= 8) == bool(weight)
+
+
+def test_it_leaves_a_shaft_before_a_blast_that_comes_after_its_plan():
+    seen = sketch(SHAFT)
+    seen.scores[1] = 5
+    seen.bullets.append(Bullet(Item.ROCKET_LAUNCHER, 4, 2, 1.3, 12.0, 0.0, -20.0))
+    assert health(play(seen, 40, depth=12)[0])[3] == 100  # The way out takes 20 ticks.
+
+
+@pytest.mark.parametrize("heal_below", [ChampionParams().heal_below, 0.55])
+def test_one_wound_is_reason_to_take_a_pack_from_the_enemy(heal_below):
+    seen = sketch(hall("+.......A............a"), A=RELOADING | {"health": 80})
+    assert bool(play(seen, 60, heal_below=heal_below)[0].loot) == (heal_below < 0.8)
+
+
+@pytest.mark.parametrize("stacked", [ChampionParams().stacked, 0])
+def test_it_does_not_jump_onto_an_enemy_that_keeps_below_it(stacked):
+    def shadow(seen):
+        enemy, me = seen.enemies[0], seen.my_units[0]
+        return {enemy.id: UnitAction(velocity=60 * (me.x - enemy.x) * (me.y > 2))}
+
+    def is_riding(seen):
+        enemy, me = seen.enemies[0], seen.my_units[0]
+        return abs(me.x - enemy.x) < 0.9 and 1.7 < me.y - enemy.y < 1.9
+
+    seen = sketch(hall("A.....a.....+", 12), A=RELOADING | {"health": 80}, a=RELOADING)
+    seen, _ = play(seen, 150, shadow, until=is_riding, stacked=stacked)
+    assert is_riding(seen) != bool(stacked)

@@ -51,7 +51,7 @@ class ChampionParams(BotParams):
     shots: float = param(0.6, 0, 3, "damage to expect from shots fired")
     range: float = param(1.0, 0, 10, "tiles from the wanted distance")
     walls: float = param(0.0, 0, 20, "a wall too near to flee a rocket's blast")
-    stacked: float = param(40.0, 0, 200, "being right above or below an armed enemy")
+    stacked: float = param(60.0, 0, 200, "being right above or below an armed enemy")
     height: float = param(2.0, 0, 6, "tiles above the nearest enemy")
     spacing: float = param(25.0, 0, 100, "one rocket could hurt a team-mate too")
     peril: float = param(3.0, 0, 6, "damage that the enemy's next shot is sure to do")

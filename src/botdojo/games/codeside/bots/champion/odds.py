@@ -13,7 +13,7 @@ from botdojo.core.jit import Array, Record, inlined, kernel
 from botdojo.games.codeside.bots.champion.aim import Point
 from botdojo.games.codeside.bots.champion.outlook import EXPECTED, OPENING, PERIL
 from botdojo.games.codeside.bots.champion.rockets import Target, sure_damage
-from botdojo.games.codeside.bots.champion.room import measure, reach, run_in
+from botdojo.games.codeside.bots.champion.room import REACTION, measure, reach, run_in
 from botdojo.games.codeside.bots.params import MAX_DEPTH
 from botdojo.games.codeside.rules.geometry import cell_of
 from botdojo.games.codeside.state import NOTHING
@@ -26,6 +26,7 @@ _RETREAT = 0.8
 """How much of its speed a dodging unit can also put into running from the bullet."""
 _DEATH = 0.4
 """The part of the kill score that a deadly shot is charged, as it may never be fired."""
+_LEAD_ROUNDS = 2
 _RAYS, _RAY_STEP = 3, 0.15
 """So many rockets on each side of the aim, this far apart, stand for all that could be fired."""
 
@@ -83,15 +84,24 @@ def sure_harm(
     gun = arena["guns"][shooter["weapon"]]
     across, rise = target[0] - origin[0], target[1] - origin[1]
     distance = max(math.sqrt(across**2 + rise**2), 1.0)
-    flight = distance / (gun["bullet_speed"] * arena["tick_seconds"])
-    _, low, _, high = reach(room, run_in(arena, flight))
-    aim = math.atan2(rise + (low + high) / 2, across)
+    aim = _lead(arena, gun, across, rise, room)
     spread = _spread(arena, shooter, gun, aim, ticks)
     if gun["explosion_radius"]:
         return _rocket_harm(arena, gun, origin, aim, spread, (target, room, slack))
     width = _sure_width(arena, gun, abs(across) / distance, abs(rise) / distance, distance, room)
     odds = min(max(width + slack, 0.0) / (2 * distance * spread), 1.0)
     return odds * _harm(arena, gun["damage"], room["health"])
+
+
+@inlined
+def _lead(arena: Record, gun: Record, across: float, rise: float, room: Record) -> float:
+    """The angle to the middle of where a target can be when the bullet is there."""
+    speed, drift = gun["bullet_speed"] * arena["tick_seconds"], 0.0
+    for _ in range(_LEAD_ROUNDS):
+        flight = math.sqrt(across**2 + (rise + drift) ** 2) / speed
+        _, low, _, high = reach(room, run_in(arena, flight + REACTION))
+        drift = (low + high) / 2
+    return math.atan2(rise + drift, across)
 
 
 @inlined

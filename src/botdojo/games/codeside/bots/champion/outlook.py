@@ -128,5 +128,6 @@ ROLLOUT = record(
     taken="i8",  # a bit a loot box, modulo the word
     undecided=("i2", MAX_TEAM_SIZE),  # a bit for each track of a foe on which no one has struck yet
     threatened=("i1", MAX_TEAM_SIZE),
+    followers="i8",  # a bit for each unit that can keep right below it
     arrived="?",
 )

@@ -48,7 +48,7 @@ def _begin(context: Context, rollouts: Array) -> Record:
     rollout["terms"][:] = 0.0
     rollout["undecided"][:] = ALL_TRACKS
     rollout["threatened"][:] = 0
-    rollout["hit"] = rollout["grazed"] = rollout["taken"] = 0
+    rollout["hit"] = rollout["grazed"] = rollout["taken"] = rollout["followers"] = 0
     rollout["arrived"] = False
     rollout["ready"] = rollout["unit"]["fire_timer"] / arena["tick_seconds"]
     return rollout

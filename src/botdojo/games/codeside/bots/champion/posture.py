@@ -40,7 +40,7 @@ _SPACING_RANGE = 1.5
 """Within so many times the reach of an enemy's rockets, team-mates keep apart."""
 _HIGH_ENOUGH = 2.0
 """Tiles above an enemy. A unit that gives ground downwards ends in a pit, with no room to dodge."""
-_STACK_ACROSS, _STACK_RISE = 2.0, 6.0
+_STACK_ACROSS, _STACK_RISE = 2.0, 9.0
 """Tiles between two units, one above the other, at which they no longer count as stacked."""
 
 
@@ -66,7 +66,8 @@ def face_foes(outlook: Record, arena: Record, rollout: Record, shoots: bool, tim
         astray = max(foe["nearest"] - distance, distance - foe["furthest"], 0.0)
         terms[RANGE] -= min(astray, _RANGE_CAP) * share
         if weights[STACKED] and foe["gun"]["damage"]:
-            terms[STACKED] -= _stacking(arena, across, rise) * share
+            followed = _is_followed(arena, rollout, foe["index"], across, rise)
+            terms[STACKED] -= _stacking(arena, 0.0 if followed else across, rise) * share
         if foe["gun"]["blast"] and distance < _SPACING_RANGE * foe["gun"]["reach"]:
             terms[SPACING] -= _nearness_to_mate(outlook, unit, foe["gun"], time) * share
         view = foe["sees"][head], foe["sees"][feet]
@@ -97,6 +98,16 @@ def _nearness_to_mate(outlook: Record, unit: Record, rocket: Record, time: int) 
     mate = outlook["tracks"][time, EXPECTED, outlook["mate"]]
     apart = max(abs(mate["x"] - unit["x"]), abs(mate["y"] - unit["y"]))
     return float(max(1 - apart / (2 * rocket["blast"]), 0.0))
+
+
+@inlined
+def _is_followed(arena: Record, rollout: Record, enemy: int, across: float, rise: float) -> bool:
+    """An enemy that the unit passes over in the air can keep below it until it lands."""
+    if rollout["unit"]["on_ground"] or rise > -arena["unit_height"] / 2:
+        rollout["followers"] &= ~(1 << enemy)
+    elif abs(across) < arena["unit_width"]:
+        rollout["followers"] |= 1 << enemy
+    return bool(rollout["followers"] >> enemy & 1)
 
 
 @inlined
