@@ -162,7 +162,7 @@ def test_it_does_not_blow_up_a_friend():
 
 
 def test_a_friend_that_runs_into_the_blast_stops_it():
-    seen = sketch(hall("B...A.a.........b"), A=ROCKET | {"mines": 1}, B={"x": 2.0})
+    seen = sketch(hall("B...A.a.........b"), A=ROCKET | {"mines": 1}, B=PISTOL | {"x": 2.0})
     planned = {3: UnitAction(), 5: UnitAction()}
     assert Detonator(seen).action(seen.units[0], seen, planned).plant_mine
     assert Detonator(seen).action(seen.units[0], seen, planned | {5: UnitAction(10)}) is None

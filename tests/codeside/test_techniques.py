@@ -197,3 +197,16 @@ def test_it_does_not_jump_onto_an_enemy_that_keeps_below_it(stacked):
     seen = sketch(hall("A.....a.....+", 12), A=RELOADING | {"health": 80}, a=RELOADING)
     seen, _ = play(seen, 150, shadow, until=is_riding, stacked=stacked)
     assert is_riding(seen) != bool(stacked)
+
+
+@pytest.mark.parametrize(("enemy", "taken"), [(RELOADING, Item.RIFLE), ({}, Item.ROCKET_LAUNCHER)])
+def test_under_fire_it_takes_the_nearest_weapon(enemy, taken):
+    seen = sketch(hall("l.........A.r.....a"), a=enemy)
+    seen, _ = play(seen, 90, until=lambda seen: seen.my_units[0].weapon)
+    assert seen.my_units[0].weapon.kind == taken
+
+
+@pytest.mark.parametrize("mate", [PISTOL, {}])
+def test_it_does_not_leave_an_unarmed_team_mate_alone(mate):
+    seen = sketch(hall("a.A.........B.........b"), A=PISTOL | {"mines": 2}, B=mate, b=RELOADING)
+    assert any(action.plant_mine for action in play(seen, 2)[1]) == bool(mate)

@@ -119,7 +119,7 @@ class Navigator:
     def _wishes(self, unit: Unit, seen: Observation) -> list[tuple[int, float, str, int]]:
         """The boxes that a unit wants, best first, as (priority, cost, kind, box)."""
         needs = {"weapon": self._weapons_wanted(unit, seen)}
-        if unit.health <= self._params.heal_below * seen.properties.unit_max_health:
+        if self._wants_pack(unit, seen):
             needs["pack"] = dict.fromkeys(self._boxes(Item.HEALTH_PACK), 0.0)
         if unit.mines < self.mines_wanted(unit, seen):
             needs["mine"] = dict.fromkeys(self._boxes(Item.MINE), 0.0)
@@ -132,13 +132,25 @@ class Navigator:
             ]
         return sorted(wishes)
 
+    def _wants_pack(self, unit: Unit, seen: Observation) -> bool:
+        """A light wound is reason enough in a gunfight, as the enemy then goes without."""
+        rules = seen.properties
+        badly_hurt = unit.health + rules.health_pack_health <= rules.unit_max_health
+        hurt = unit.health <= self._params.heal_below * rules.unit_max_health
+        return hurt and (badly_hurt or not self._prey(unit, seen))
+
+    def _prey(self, unit: Unit, seen: Observation) -> list[Unit]:
+        """The enemies that a unit could blow up at a profit."""
+        return [e for e in seen.enemies if self._params.mine_blast and kit(unit, e, seen).worth > 0]
+
     def _weapons_wanted(self, unit: Unit, seen: Observation) -> dict[int, float]:
-        """Each weapon worth fetching, with its handicap in moves."""
+        """Each weapon worth fetching, with its handicap in moves. Under fire, any will do."""
         by_kind = self._params.pistol_detour, self._params.rifle_detour, 0.0
         handicaps = {box: by_kind[self._items[box]] for box in self._weapon_boxes()}
+        near = [e for e in seen.enemies if abs(e.x - unit.x) + abs(e.y - unit.y) < _SAFE_TO_SWAP]
         if unit.weapon is None:
-            return handicaps
-        if any(abs(e.x - unit.x) + abs(e.y - unit.y) < _SAFE_TO_SWAP for e in seen.enemies):
+            return dict.fromkeys(handicaps, 0.0) if any(e.weapon for e in near) else handicaps
+        if near:
             if (goal := self.goals.get(unit.id)) and goal.kind == "weapon":
                 self._next_swap[unit.id] = seen.tick + _SWAP_PAUSE
             return {}
@@ -213,7 +225,7 @@ class Navigator:
     def _fight(self, unit: Unit, seen: Observation) -> Goal:
         """To where a blast would reach an enemy; without mines, to where a shot would."""
         kind, spots = "blast", np.zeros(len(self._x), bool)
-        prey = [e for e in seen.enemies if self._params.mine_blast and kit(unit, e, seen).worth > 0]
+        prey = self._prey(unit, seen)
         if not prey or self._is_stalled(unit, seen):
             content = self._params.play_the_clock and seen.lead > 0
             if self._is_spent(unit, seen) or (content and not self._mate_is_pressed(unit, seen)):

@@ -15,6 +15,8 @@ from botdojo.games.codeside.settings import Properties
 _AT_HAND = 2.0
 _SETTLE_AFTER = 0.7
 """The part of the game after which we would rather draw than stay behind."""
+_UNARMED_MATE = 100.0
+"""What it costs to leave a team-mate alone before it has found a weapon."""
 _VICTORY = 200.0
 """What ending the game with a win is worth beyond its points."""
 
@@ -37,7 +39,8 @@ class Kit(NamedTuple):
 def trade_worth(seen: Observation, player: int, gain: int, *, ends: bool) -> float:
     """What gaining points is worth to a player, if the game `ends` with that or goes on."""
     if not ends:
-        return gain
+        helpless = player == seen.me and any(unit.weapon is None for unit in seen.my_units)
+        return gain - _UNARMED_MATE * helpless
     margin = gain + (seen.lead if player == seen.me else -seen.lead)
     if margin > 0:
         return max(gain, 0) + _VICTORY
